@@ -1,0 +1,269 @@
+//! The command line, as clap reads it.
+
+use std::path::PathBuf;
+
+use clap::{ArgAction, Args, ColorChoice, Parser, Subcommand};
+use clap_complete::Shell;
+use skills::Scope;
+
+/// A fast, reproducible package manager for Agent Skills
+#[derive(Parser)]
+#[command(
+    name = "skills",
+    bin_name = "skills",
+    max_term_width = 100,
+    after_help = "\
+Examples:
+  skills add anthropics/skills --skill pdf    Install a skill in this project
+  skills install                              Install what the project has locked
+  skills ls                                   See what is installed"
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Option<Command>,
+    #[command(flatten)]
+    pub global: GlobalArgs,
+    /// Print the version
+    #[arg(short = 'v', short_alias = 'V', long)]
+    pub version: bool,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Global options")]
+pub struct GlobalArgs {
+    /// Run as if started in this folder
+    #[arg(short = 'C', global = true, value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
+    pub directory: Option<PathBuf>,
+    /// Ask nothing, and take the defaults
+    #[arg(short, long, global = true)]
+    pub yes: bool,
+    /// Fail rather than make a connection
+    #[arg(long, global = true)]
+    pub offline: bool,
+    /// When to use colour
+    #[arg(long, global = true, value_name = "WHEN", default_value = "auto")]
+    pub color: ColorChoice,
+    /// Show every request and every warning
+    #[arg(long, global = true)]
+    pub verbose: bool,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    /// Install skills from GitHub, any git host or a folder
+    #[command(
+        alias = "a",
+        after_help = "\
+Examples:
+  skills add anthropics/skills --skill pdf -g
+  skills add owner/repo#v2 -a claude-code codex -y
+  skills add git@example.com:team/skills.git --path review --as team-review
+  skills add ./tools/notes"
+    )]
+    Add(AddArgs),
+    /// Make the disk match skills.toml and skills.lock
+    #[command(aliases = ["i", "experimental_install"], after_help = "\
+Examples:
+  skills install             In a fresh clone, or after a pull
+  skills install --frozen    In CI: fail if the lockfile is out of date")]
+    Install(InstallArgs),
+    /// Remove skills, wholly or from some agents
+    #[command(aliases = ["rm", "r"], after_help = "\
+Examples:
+  skills remove pdf
+  skills remove anthropics/skills -g
+  skills remove pdf -a claude-code")]
+    Remove(RemoveArgs),
+    /// List the project's skills and your own
+    #[command(visible_alias = "list", after_help = "Example:\n  skills ls -a claude-code -g")]
+    Ls(ListArgs),
+    /// Check that installed files are those of the lockfile
+    #[command(after_help = "Example:\n  skills verify pdf")]
+    Verify(VerifyArgs),
+    /// List the agents and their folders
+    #[command(after_help = "Example:\n  skills agents --json")]
+    Agents(JsonArg),
+    /// Look at the cache, or make it smaller
+    #[command(subcommand, after_help = "Example:\n  skills cache prune")]
+    Cache(CacheCommand),
+    /// Print a completion script for a shell
+    #[command(after_help = "Example:\n  skills completions fish > ~/.config/fish/completions/skills.fish")]
+    Completions {
+        /// The shell to complete for
+        shell: Shell,
+    },
+    #[command(hide = true, alias = "experimental_sync")]
+    Sync {
+        #[arg(allow_hyphen_values = true, trailing_var_arg = true, hide = true)]
+        arguments: Vec<String>,
+    },
+}
+
+#[derive(Args)]
+pub struct ScopeArgs {
+    /// Your own skills, which hold in every project
+    #[arg(short, long)]
+    pub global: bool,
+    /// This project's skills
+    #[arg(short, long, conflicts_with = "global")]
+    pub project: bool,
+}
+
+impl ScopeArgs {
+    pub fn named(&self) -> Option<Scope> {
+        self.global.then_some(Scope::Global).or(self.project.then_some(Scope::Project))
+    }
+
+    pub fn get(&self) -> Scope {
+        self.named().unwrap_or_default()
+    }
+}
+
+#[derive(Args)]
+pub struct JsonArg {
+    /// Print the result as JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct WriteArgs {
+    /// Show what would change, and change nothing
+    #[arg(long)]
+    pub dry_run: bool,
+    /// Print the result as JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct AddArgs {
+    /// owner/repo, a git URL or a folder; `@NAME` picks a skill and `#REF` a ref
+    pub source: String,
+    #[command(flatten)]
+    pub choice: ChoiceArgs,
+    #[command(flatten)]
+    pub target: TargetArgs,
+}
+
+/// The flags that make sense only with a source.
+#[derive(Args)]
+pub struct ChoiceArgs {
+    /// Skills to install, by name or folder; `*` is all
+    #[arg(short, long = "skill", value_name = "NAME", num_args = 1.., action = ArgAction::Append, requires = "source")]
+    pub skills: Vec<String>,
+    /// Agents to install for (see `skills agents`); `*` is all
+    #[arg(short, long = "agent", value_name = "ID", num_args = 1.., action = ArgAction::Append, requires = "source")]
+    pub agents: Vec<String>,
+    /// List the source's skills, and install nothing
+    #[arg(short, long, requires = "source")]
+    pub list: bool,
+    /// Short for `--skill '*' --agent '*' --yes`
+    #[arg(long, requires = "source")]
+    pub all: bool,
+    /// Install the skill under another name
+    #[arg(long = "as", value_name = "NAME", requires = "source")]
+    pub rename: Option<String>,
+    /// Look only in this folder of the source
+    #[arg(long, value_name = "DIR", requires = "source")]
+    pub path: Option<String>,
+    /// A branch, a tag or a full commit id
+    #[arg(long = "ref", value_name = "REF", requires = "source")]
+    pub reference: Option<String>,
+    /// Give each agent a copy, not a link
+    #[arg(long, requires = "source")]
+    pub copy: bool,
+    /// Also offer skills that lie inside other skills
+    #[arg(long, requires = "source")]
+    pub full_depth: bool,
+    #[arg(long, hide = true, num_args = 1..)]
+    pub subagent: Vec<String>,
+    // `npx skills` only sends this to its telemetry, and we have none.
+    #[arg(long, hide = true)]
+    pub metadata: Option<String>,
+}
+
+#[derive(Args)]
+pub struct TargetArgs {
+    #[command(flatten)]
+    pub scope: ScopeArgs,
+    /// Replace edits and whatever else is in the way, and keep a copy
+    #[arg(long)]
+    pub force: bool,
+    #[command(flatten)]
+    pub write: WriteArgs,
+}
+
+#[derive(Args)]
+pub struct InstallArgs {
+    /// With a source, this is `skills add`
+    pub source: Option<String>,
+    /// Fail if skills.toml and skills.lock disagree, and write neither
+    #[arg(long, conflicts_with = "source")]
+    pub frozen: bool,
+    #[command(flatten)]
+    pub target: TargetArgs,
+    #[command(flatten, next_help_heading = "With a source")]
+    pub choice: ChoiceArgs,
+}
+
+#[derive(Args)]
+pub struct RemoveArgs {
+    /// Skills, or sources whose skills should go
+    #[arg(value_name = "NAME")]
+    pub names: Vec<String>,
+    /// The same, as a flag
+    #[arg(short, long = "skill", value_name = "NAME", num_args = 1.., action = ArgAction::Append)]
+    pub skills: Vec<String>,
+    /// Remove only from these agents
+    #[arg(short, long = "agent", value_name = "ID", num_args = 1.., action = ArgAction::Append)]
+    pub agents: Vec<String>,
+    /// Remove every skill that `skills` installed, without asking
+    #[arg(long, conflicts_with_all = ["names", "skills"])]
+    pub all: bool,
+    #[command(flatten)]
+    pub scope: ScopeArgs,
+    /// Also remove edited or hand-written skills, and keep a copy
+    #[arg(long)]
+    pub force: bool,
+    #[command(flatten)]
+    pub write: WriteArgs,
+}
+
+#[derive(Args)]
+pub struct ListArgs {
+    #[command(flatten)]
+    pub scope: ScopeArgs,
+    /// Both scopes, also with `--json`
+    #[arg(long, conflicts_with_all = ["global", "project"])]
+    pub all: bool,
+    /// Only skills in folders that these agents read
+    #[arg(short, long = "agent", value_name = "ID", num_args = 1.., action = ArgAction::Append)]
+    pub agents: Vec<String>,
+    /// Print the result as JSON; the project's skills only, unless `-g` or `--all` is given
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct VerifyArgs {
+    /// Check only these skills
+    #[arg(value_name = "NAME")]
+    pub names: Vec<String>,
+    #[command(flatten)]
+    pub scope: ScopeArgs,
+    #[command(flatten)]
+    pub output: JsonArg,
+}
+
+#[derive(Subcommand)]
+pub enum CacheCommand {
+    /// Print the cache's folder
+    Dir(JsonArg),
+    /// Print the cache's size
+    Size(JsonArg),
+    /// Remove what no project on this machine has installed
+    Prune(WriteArgs),
+    /// Remove everything
+    Clean(WriteArgs),
+}

@@ -1,0 +1,84 @@
+//! Shows what a command found.
+
+use anstyle::Style;
+use skills::{AgentInfo, AvailableSkill, ChangeKind, InstalledSkill, Scope, Status, Verification, Workspace};
+
+use super::output::{self, BOLD, CYAN, DIM, GREEN, PLAIN, RED, YELLOW};
+
+fn status(status: Status) -> (Style, String) {
+    let (style, word) = match status {
+        Status::Ok => (GREEN, "ok"),
+        Status::Modified => (YELLOW, "modified"),
+        Status::Missing => (RED, "missing"),
+        Status::Unmanaged => (DIM, "unmanaged"),
+        _ => (RED, "invalid"),
+    };
+    (style, word.to_owned())
+}
+
+pub fn installed(skills: &[InstalledSkill]) -> String {
+    let section = |skills: &[InstalledSkill]| {
+        let row = |skill: &InstalledSkill| {
+            let commit = skill.commit.as_ref().map(|commit| format!("{commit:.7}"));
+            let version = [skill.version.clone(), commit].into_iter().flatten().collect::<Vec<_>>().join(" ");
+            let or_dash = |text: String| if text.is_empty() { "-".to_owned() } else { text };
+            vec![
+                (CYAN, skill.name.clone()),
+                status(skill.status),
+                (PLAIN, or_dash(skill.source.clone().unwrap_or_default())),
+                (DIM, or_dash(version)),
+                (PLAIN, skill.agent_ids.join(", ")),
+            ]
+        };
+        let heading = if skills[0].scope == Scope::Global { "Global skills" } else { "Project skills" };
+        let problems = skills.iter().filter_map(|skill| skill.problem.as_ref());
+        let problems: String =
+            problems.map(|problem| format!("  {} {}\n", output::paint(RED, "!"), output::inert(problem))).collect();
+        format!(
+            "{}\n{}{problems}",
+            output::paint(BOLD, heading),
+            output::table("  ", &skills.iter().map(row).collect::<Vec<_>>())
+        )
+    };
+    skills.chunk_by(|a, b| a.scope == b.scope).map(section).collect::<Vec<_>>().join("\n")
+}
+
+pub fn available(skills: &[AvailableSkill]) -> String {
+    let room = output::width().map_or(usize::MAX, |width| width.saturating_sub(4));
+    let entry = |skill: &AvailableSkill| {
+        let (name, path) = (output::paint(CYAN, &skill.name), output::paint(DIM, &skill.path));
+        format!("{name}  {path}\n    {}\n", output::shorten(&skill.description, room))
+    };
+    skills.iter().map(entry).collect()
+}
+
+pub fn agents(workspace: &Workspace, agents: &[AgentInfo]) -> String {
+    let row = |agent: &AgentInfo| {
+        vec![
+            if agent.detected { (GREEN, format!("{} *", agent.id)) } else { (PLAIN, agent.id.clone()) },
+            (PLAIN, agent.project.display().to_string()),
+            (PLAIN, agent.global.as_deref().map_or("-".to_owned(), |folder| workspace.display_path(folder))),
+        ]
+    };
+    let heading = ["Agent (* detected)", "Project", "Global"].map(|title| (BOLD, title.to_owned())).to_vec();
+    output::table("", &std::iter::once(heading).chain(agents.iter().map(row)).collect::<Vec<_>>())
+}
+
+pub fn verifications(workspace: &Workspace, skills: &[Verification]) -> String {
+    let mut text = String::new();
+    for skill in skills.iter().filter(|skill| skill.status != Status::Ok) {
+        text += &format!("{}\n", output::paint(BOLD, &skill.name));
+        for file in &skill.files {
+            let (style, word) = match file.change {
+                ChangeKind::Added => (GREEN, "added   "),
+                ChangeKind::Deleted => (RED, "deleted "),
+                ChangeKind::Mode => (YELLOW, "mode    "),
+                _ => (YELLOW, "modified"),
+            };
+            let path = workspace.display_path(&skill.path.clone().unwrap_or_default().join(&file.path));
+            text += &format!("  {}  {}\n", output::paint(style, word), output::inert(&path));
+        }
+        text.extend(skill.problems.iter().map(|problem| format!("  {}\n", output::inert(problem))));
+    }
+    if text.is_empty() { format!("Verified {}\n", output::count(skills.len(), "skill")) } else { text }
+}

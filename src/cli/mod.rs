@@ -1,0 +1,64 @@
+//! The only code that reads the environment, prompts or prints.
+
+mod args;
+mod changes;
+mod commands;
+mod listings;
+mod output;
+mod terminal;
+
+use std::io::IsTerminal;
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use args::{Cli, Command};
+use clap::{ColorChoice, CommandFactory, Parser};
+use commands::Commands;
+use skills::{ErrorKind, Result, Settings, Workspace};
+use terminal::Terminal;
+
+pub fn main() -> ExitCode {
+    let Cli { command, global, version } = Cli::parse();
+    match global.color {
+        ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
+        ColorChoice::Never => anstream::ColorChoice::Never.write_global(),
+        ColorChoice::Auto => {}
+    }
+    let is_interactive = std::io::stdin().is_terminal() && std::io::stderr().is_terminal();
+    let terminal = Arc::new(Terminal::new(is_interactive, global.verbose));
+    let outcome = match command {
+        _ if version => output::print(concat!(env!("CARGO_PKG_VERSION"), "\n")).map(|()| true),
+        None => output::print(&Cli::command().render_help().ansi().to_string()).map(|()| true),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "skills", &mut script);
+            output::print(&String::from_utf8_lossy(&script)).map(|()| true)
+        }
+        Some(command) => run(command, &global, &terminal),
+    };
+    terminal.sum_up();
+    match outcome {
+        Ok(true) => ExitCode::SUCCESS,
+        Ok(false) => ExitCode::FAILURE,
+        Err(error) if error.kind() == ErrorKind::Cancelled => {
+            output::say(&format!("Cancelled: {error}."));
+            ExitCode::SUCCESS
+        }
+        Err(error) => {
+            output::complain(&error.to_string(), error.hint());
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// Returns whether all of the request was done.
+fn run(command: Command, global: &args::GlobalArgs, terminal: &Arc<Terminal>) -> Result<bool> {
+    let working_dir = match &global.directory {
+        Some(folder) => std::path::absolute(folder)?,
+        None => std::env::current_dir()?,
+    };
+    let mut settings = Settings::new(working_dir, std::env::vars_os());
+    settings.offline = global.offline;
+    settings.frontend = terminal.clone();
+    Commands { workspace: Workspace::new(settings)?, terminal, yes: global.yes }.run(command)
+}

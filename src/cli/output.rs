@@ -1,0 +1,99 @@
+//! Printing. Data goes to stdout, and everything else to stderr.
+
+use std::io::{self, Write};
+
+use anstyle::{AnsiColor, Style};
+use serde::Serialize;
+use skills::Result;
+
+pub const BOLD: Style = Style::new().bold();
+pub const DIM: Style = Style::new().dimmed();
+pub const GREEN: Style = AnsiColor::Green.on_default();
+pub const YELLOW: Style = AnsiColor::Yellow.on_default();
+pub const RED: Style = AnsiColor::Red.on_default();
+pub const CYAN: Style = AnsiColor::Cyan.on_default();
+pub const PLAIN: Style = Style::new();
+
+/// A reader that has seen enough, such as `head`, is no failure.
+pub fn print(text: &str) -> Result<()> {
+    let mut stdout = anstream::stdout().lock();
+    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
+        _ => Ok(()),
+    }
+}
+
+pub fn print_json(value: &impl Serialize) -> Result<()> {
+    print(&(serde_json::to_string_pretty(value).map_err(io::Error::from)? + "\n"))
+}
+
+pub fn show(json: bool, value: &impl Serialize, text: impl FnOnce() -> String) -> Result<()> {
+    if json { print_json(value) } else { print(&text()) }
+}
+
+pub fn say(line: &str) {
+    let _nowhere_left_to_complain = writeln!(anstream::stderr().lock(), "{line}");
+}
+
+pub fn remark(label: &str, style: Style, message: &str, hint: Option<&str>) {
+    let lines: Vec<String> = message.lines().map(inert).collect();
+    let mut text = format!("{} {}", paint(style.bold(), &format!("{label}:")), lines.join("\n"));
+    if let Some(hint) = hint {
+        text += &format!("\n  {} {}", paint(CYAN.bold(), "hint:"), inert(hint));
+    }
+    say(&text);
+}
+
+pub fn complain(message: &str, hint: Option<&str>) {
+    remark("error", RED, message, hint);
+}
+
+/// `text` on one line, unable to steer the terminal. All text from a skill passes through here.
+pub fn inert(text: &str) -> String {
+    let replace = |character: char| match character {
+        '\n' | '\r' | '\t' => ' ',
+        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => char::REPLACEMENT_CHARACTER,
+        _ if character.is_control() => char::REPLACEMENT_CHARACTER,
+        _ => character,
+    };
+    text.chars().map(replace).collect()
+}
+
+pub fn paint(style: Style, text: &str) -> String {
+    format!("{style}{}{style:#}", inert(text))
+}
+
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// The columns of the terminal that stdout is, if it is one.
+pub fn width() -> Option<usize> {
+    console::Term::stdout().size_checked().map(|(_, columns)| columns.into())
+}
+
+pub fn shorten(text: &str, columns: usize) -> String {
+    console::truncate_str(&inert(text), columns, "…").into_owned()
+}
+
+/// Rows in aligned columns. In a terminal the last column is cut to fit.
+pub fn table(indent: &str, rows: &[Vec<(Style, String)>]) -> String {
+    let measure = |cell: &(Style, String)| console::measure_text_width(&inert(&cell.1));
+    let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
+    let widest = |column: usize| rows.iter().filter_map(|row| row.get(column)).map(measure).max().unwrap_or(0);
+    let widths: Vec<usize> = (0..columns).map(widest).collect();
+    let taken = indent.len() + widths.iter().rev().skip(1).map(|width| width + 2).sum::<usize>();
+    let room = width().map_or(usize::MAX, |width| width.saturating_sub(taken).max(24));
+    let mut text = String::new();
+    for row in rows {
+        text += indent;
+        let used = row.iter().rposition(|cell| !cell.1.is_empty()).unwrap_or(0);
+        for (cell, width) in row[..used].iter().zip(&widths) {
+            text += &paint(cell.0, &cell.1);
+            text += &" ".repeat(width - measure(cell) + 2);
+        }
+        text += &paint(row[used].0, &shorten(&row[used].1, if used + 1 == columns { room } else { usize::MAX }));
+        text.push('\n');
+    }
+    text
+}

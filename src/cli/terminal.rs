@@ -1,0 +1,157 @@
+//! The library's frontend in a terminal or a pipe: messages, progress bars and questions.
+
+use std::collections::{BTreeMap, HashMap};
+use std::io::IsTerminal;
+use std::sync::Mutex;
+use std::time::Duration;
+
+use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
+use inquire::ui::RenderConfig;
+use inquire::validator::MinLengthValidator;
+use inquire::{Confirm, InquireError, MultiSelect};
+use skills::{Choice, Error, ErrorKind, Frontend, Level, Notice, Progress, Result, Stage};
+
+use super::output::{self, CYAN, DIM, YELLOW};
+
+/// So many routine remarks of one kind are shown before the rest are only counted.
+const ROUTINE_SHOWN: usize = 3;
+
+pub struct Terminal {
+    is_interactive: bool,
+    is_verbose: bool,
+    shows_progress: bool,
+    display: MultiProgress,
+    bars: Mutex<HashMap<String, ProgressBar>>,
+    routine_counts: Mutex<BTreeMap<&'static str, usize>>,
+}
+
+impl Terminal {
+    pub fn new(is_interactive: bool, is_verbose: bool) -> Self {
+        Self {
+            is_interactive,
+            is_verbose,
+            shows_progress: std::io::stderr().is_terminal() && !is_verbose,
+            display: MultiProgress::new(),
+            bars: Mutex::default(),
+            routine_counts: Mutex::default(),
+        }
+    }
+
+    /// Says how many routine remarks were held back.
+    pub fn sum_up(&self) {
+        for (code, count) in std::mem::take(&mut *self.routine_counts.lock().expect("counting does not panic")) {
+            if count > ROUTINE_SHOWN {
+                let message = format!("{} more of the kind `{code}`; `--verbose` shows them", count - ROUTINE_SHOWN);
+                output::remark("note", CYAN, &message, None);
+            }
+        }
+    }
+}
+
+impl Frontend for Terminal {
+    fn notice(&self, notice: &Notice) {
+        if notice.routine && !self.is_verbose {
+            let mut counts = self.routine_counts.lock().expect("counting does not panic");
+            let count = counts.entry(notice.code).or_default();
+            *count += 1;
+            if *count > ROUTINE_SHOWN {
+                return;
+            }
+        }
+        let (label, style) = match notice.level {
+            Level::Debug if !self.is_verbose => return,
+            Level::Debug => ("debug", DIM),
+            Level::Note => ("note", CYAN),
+            _ => ("warning", YELLOW),
+        };
+        self.display.suspend(|| output::remark(label, style, &output::inert(&notice.message), notice.hint.as_deref()));
+    }
+
+    fn progress(&self, progress: &Progress<'_>) {
+        if !self.shows_progress {
+            return;
+        }
+        let mut bars = self.bars.lock().expect("drawing does not panic");
+        let style =
+            |template| ProgressStyle::with_template(template).expect("the template is valid").progress_chars("=> ");
+        if !matches!(progress.stage, Stage::Waiting | Stage::Delegated | Stage::Receiving { .. }) {
+            if let Some(bar) = bars.remove(progress.source) {
+                bar.finish_and_clear();
+                self.display.remove(&bar);
+            }
+            return;
+        }
+        let bar = bars.entry(progress.source.to_owned()).or_insert_with(|| {
+            let bar = self.display.add(ProgressBar::no_length().with_style(style("{spinner} Fetching {wide_msg}")));
+            bar.set_message(output::inert(progress.source));
+            bar
+        });
+        match progress.stage {
+            Stage::Receiving { done, total } => {
+                if bar.length() != Some(total) {
+                    bar.set_style(style("{spinner} Fetching [{bar:20}] {pos}/{len} {wide_msg}"));
+                    bar.set_length(total);
+                }
+                bar.set_position(done);
+            }
+            Stage::Delegated => bar.disable_steady_tick(),
+            _ => bar.enable_steady_tick(Duration::from_millis(100)),
+        }
+    }
+
+    fn is_interactive(&self) -> bool {
+        self.is_interactive
+    }
+
+    fn pick(&self, question: &str, choices: &[Choice]) -> Result<Vec<usize>> {
+        let columns = usize::from(console::Term::stderr().size().1).saturating_sub(8);
+        let label_width = choices.iter().map(|choice| choice.label.chars().count()).max().unwrap_or(0).min(32);
+        let lines = choices
+            .iter()
+            .map(|choice| output::shorten(&format!("{:label_width$}  {}", choice.label, choice.detail), columns));
+        let ticked: Vec<usize> = (0..choices.len()).filter(|&index| choices[index].ticked).collect();
+        // What is typed is looked for in the whole description, and a hit in the name comes first.
+        let score = |typed: &str, _: &String, _: &str, index: usize| {
+            let has_typed = |text: &str| text.to_lowercase().contains(&typed.to_lowercase());
+            let rank = [&choices[index].label, &choices[index].detail].iter().position(|text| has_typed(text))?;
+            Some(-((rank * choices.len() + index) as i64))
+        };
+        let picked = MultiSelect::new(question, lines.collect())
+            .with_render_config(render_config())
+            .with_default(&ticked)
+            .with_page_size(12)
+            .with_scorer(&score)
+            .with_validator(MinLengthValidator::new(1).with_message("Tick at least one with the space bar"))
+            .with_help_message("type to filter, space to tick, → for all, enter to go on")
+            .with_formatter(&|picked| {
+                picked.iter().map(|one| output::inert(&choices[one.index].label)).collect::<Vec<_>>().join(", ")
+            })
+            .raw_prompt();
+        Ok(picked.map_err(unanswered)?.into_iter().map(|option| option.index).collect())
+    }
+
+    fn confirm(&self, question: &str, details: &[String]) -> Result<bool> {
+        details.iter().for_each(|line| output::say(&output::inert(line)));
+        Confirm::new(&output::inert(question))
+            .with_render_config(render_config())
+            .with_default(true)
+            .prompt()
+            .map_err(unanswered)
+    }
+}
+
+fn render_config() -> RenderConfig<'static> {
+    match anstream::AutoStream::choice(&std::io::stderr()) {
+        anstream::ColorChoice::Never => RenderConfig::empty(),
+        _ => RenderConfig::default_colored(),
+    }
+}
+
+fn unanswered(error: InquireError) -> Error {
+    match error {
+        InquireError::OperationCanceled | InquireError::OperationInterrupted => {
+            Error::new(ErrorKind::Cancelled, "nothing was changed")
+        }
+        other => Error::new(ErrorKind::Io, format!("the question could not be asked: {other}")).with_hint("pass `-y`"),
+    }
+}

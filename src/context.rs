@@ -1,0 +1,29 @@
+//! What every layer below the operations is handed.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::config::Config;
+use crate::environment::Environment;
+use crate::frontend::{Frontend, Notice};
+
+pub(crate) struct Context {
+    pub env: Environment,
+    pub config: Config,
+    pub offline: bool,
+    pub frontend: Arc<dyn Frontend>,
+}
+
+impl Context {
+    pub fn notify(&self, notice: Notice) {
+        self.frontend.notice(&notice);
+    }
+
+    pub fn debug(&self, message: impl Into<String>) {
+        self.notify(Notice::debug(message));
+    }
+
+    pub fn show(&self, path: &Path) -> String {
+        self.env.show(path)
+    }
+}

@@ -1,0 +1,70 @@
+//! Where credentials come from. Each is looked up for the URL that is really contacted.
+
+use std::io::Write;
+use std::process::{Command, Stdio};
+
+use base64::Engine as _;
+use percent_encoding::percent_decode_str;
+use url::Url;
+
+use super::{Git, process};
+use crate::environment::Environment;
+use crate::spec::Login;
+
+pub(super) const HINT: &str = "check the name; for a private repository set `GH_TOKEN` (GitHub), \
+                               set up a git credential helper, or use its SSH URL";
+
+/// The value of an `Authorization` header.
+pub(super) fn basic(login: &Login) -> String {
+    format!("Basic {}", base64::engine::general_purpose::STANDARD.encode(format!("{}:{}", login.user, login.password)))
+}
+
+fn as_login(token: &str) -> Login {
+    Login { user: "x-access-token".to_owned(), password: token.trim().to_owned() }
+}
+
+/// An `insteadOf` rule may put a login into the URL.
+pub(super) fn in_url(url: &Url) -> Option<Login> {
+    let decode = |text: &str| percent_decode_str(text).decode_utf8_lossy().into_owned();
+    (!url.username().is_empty() || url.password().is_some())
+        .then(|| Login { user: decode(url.username()), password: decode(url.password().unwrap_or_default()) })
+}
+
+/// Only github.com and the host in the user's own `GH_HOST` count, so a manifest cannot draw a token elsewhere.
+fn github_host<'a>(env: &Environment, url: &'a Url) -> Option<&'a str> {
+    let host = url.host_str().filter(|_| url.scheme() == "https" && url.port().is_none())?;
+    (host == "github.com" || env.github_host().is_some_and(|own| own.eq_ignore_ascii_case(host))).then_some(host)
+}
+
+pub(super) fn from_variables(env: &Environment, url: &Url) -> Option<Login> {
+    let host = github_host(env, url)?;
+    let names = if host == "github.com" || host.ends_with(".ghe.com") {
+        ["GH_TOKEN", "GITHUB_TOKEN"]
+    } else {
+        ["GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN"]
+    };
+    names.into_iter().find_map(|name| env.get(name)).map(as_login)
+}
+
+pub(super) fn from_gh(env: &Environment, url: &Url) -> Option<Login> {
+    let host = github_host(env, url)?;
+    let mut gh = Command::new(env.path("GH_PATH").or_else(|| env.find_program("gh"))?);
+    gh.args(["auth", "token", "--hostname", host]).env_clear().envs(env.variables());
+    let output = gh.stdin(Stdio::null()).output().ok().filter(|output| output.status.success())?;
+    Some(as_login(std::str::from_utf8(&output.stdout).ok()?))
+}
+
+pub(super) fn from_helper(git: &Git<'_>, url: &Url) -> Option<Login> {
+    if !git.config().has("credential", "helper") {
+        return None;
+    }
+    let mut command = process::command(git.context, &[]).ok()?;
+    // Prompts are left to the system's git, which also stores what was typed.
+    command.args(["credential", "fill"]).env("GIT_TERMINAL_PROMPT", "0").env("GIT_ASKPASS", "");
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().ok()?;
+    let asked = child.stdin.take().map(|mut input| write!(input, "url={url}\n\n"));
+    let answer = String::from_utf8(child.wait_with_output().ok()?.stdout).ok()?;
+    asked?.ok()?;
+    let field = |key: &str| answer.lines().find_map(|line| line.strip_prefix(key)).map(String::from);
+    Some(Login { user: field("username=")?, password: field("password=")? })
+}

@@ -1,0 +1,83 @@
+//! Looks at what is on disk, without following links.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crate::fs;
+use crate::tree::{FileSum, Fingerprint, path, sha256};
+
+/// Changes whenever anything of value at a path changes. `None` stands for nothing being there.
+pub(crate) type Stamp = Option<String>;
+
+#[derive(Clone, Debug)]
+pub(crate) enum Found {
+    Nothing,
+    Link { text: PathBuf },
+    Folder(Fingerprint),
+    File { sha256: String },
+}
+
+impl Found {
+    pub fn at(path: &Path) -> io::Result<Self> {
+        let Some(metadata) = fs::if_present(fs_err::symlink_metadata(path))? else { return Ok(Self::Nothing) };
+        Ok(if metadata.is_symlink() {
+            Self::Link { text: fs_err::read_link(path)? }
+        } else if metadata.is_dir() {
+            let mut files = Fingerprint::default();
+            sum_folder(path, "", &mut files)?;
+            Self::Folder(files)
+        } else {
+            Self::File { sha256: sum_file(path, &metadata)?.sha256 }
+        })
+    }
+
+    pub fn folder(&self) -> Option<&Fingerprint> {
+        if let Self::Folder(files) = self { Some(files) } else { None }
+    }
+
+    pub fn stamp(&self) -> Stamp {
+        match self {
+            Self::Nothing => None,
+            Self::Link { text } => Some(format!("link:{}", text.display())),
+            Self::Folder(files) => folder_stamp(files),
+            Self::File { sha256 } => Some(format!("file:{sha256}")),
+        }
+    }
+}
+
+pub(crate) fn stamp_at(path: &Path) -> io::Result<Stamp> {
+    Ok(Found::at(path)?.stamp())
+}
+
+pub(crate) fn file_stamp(content: Option<&[u8]>) -> Stamp {
+    Found::File { sha256: sha256(content?) }.stamp()
+}
+
+pub(crate) fn folder_stamp(files: &Fingerprint) -> Stamp {
+    let files = files.without_litter();
+    let executables = if files.has_modes() { files.executables() } else { Vec::new() };
+    Some(format!("folder:{}", sha256(format!("{} {executables:?}", files.digest()).as_bytes())))
+}
+
+fn sum_folder(folder: &Path, prefix: &str, files: &mut Fingerprint) -> io::Result<()> {
+    for entry in fs_err::read_dir(folder)? {
+        let entry = entry?;
+        let name = path::join(prefix, &entry.file_name().to_string_lossy());
+        if entry.file_type()?.is_dir() {
+            sum_folder(&entry.path(), &name, files)?;
+        } else {
+            files.0.insert(name, sum_file(&entry.path(), &entry.metadata()?)?);
+        }
+    }
+    Ok(())
+}
+
+fn sum_file(path: &Path, metadata: &std::fs::Metadata) -> io::Result<FileSum> {
+    Ok(if metadata.is_file() {
+        FileSum::of(&fs_err::read(path)?, fs::is_executable(metadata))
+    } else if metadata.is_symlink() {
+        FileSum::special(&fs_err::read_link(path)?.to_string_lossy())
+    } else {
+        FileSum::special("")
+    })
+}

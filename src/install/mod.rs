@@ -1,0 +1,25 @@
+//! Puts skills on disk: what is there, what should be, and a safe way from one to the other.
+
+mod disk;
+mod fault;
+mod folders;
+mod gitignore;
+mod history;
+mod plan;
+mod session;
+mod site;
+mod staging;
+mod state;
+mod step;
+mod survey;
+mod transaction;
+
+pub(crate) use disk::Found;
+pub(crate) use folders::Target;
+pub(crate) use plan::{Goal, Plan, Planner};
+pub(crate) use session::{Access, Session};
+pub use site::Scope;
+pub(crate) use site::{Site, scopes_folder};
+pub(crate) use state::State;
+pub(crate) use step::{Step, Worth};
+pub(crate) use survey::{Halt, Survey, Trees};

@@ -1,0 +1,261 @@
+//! Decides what must happen to one skill's copies and links. It writes nothing.
+
+use std::path::{Path, PathBuf};
+
+use super::disk::Found;
+use super::state::Record;
+use super::step::{Content, Step, Worth};
+use super::survey::{Halt, Place, Survey, Trees};
+use super::{Site, Target};
+use crate::error::Error;
+use crate::fs;
+use crate::lockfile::Pin;
+use crate::tree::Fingerprint;
+
+/// How a skill should be installed.
+pub(crate) struct Goal {
+    pub pin: Pin,
+    pub targets: Vec<Target>,
+    pub copy: bool,
+}
+
+#[derive(Default)]
+pub(crate) struct Plan {
+    pub steps: Vec<Step>,
+    pub record: Option<Record>,
+    /// The real copy, once the steps are done.
+    pub real: Option<PathBuf>,
+    /// Copies that hold edits and keep them.
+    pub edited: Vec<PathBuf>,
+    /// Whether any copy was there before.
+    pub existed: bool,
+    /// Whether an existing copy gets other files.
+    pub is_update: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Condition {
+    /// Nothing is there, or a folder without files.
+    Vacant,
+    /// A link to one of the skill's places.
+    OurLink,
+    Current,
+    /// Another version of the skill, unedited.
+    Outdated,
+    Edited,
+    Foreign,
+}
+
+pub(crate) struct Planner<'a> {
+    pub site: &'a Site<'a>,
+    pub survey: &'a Survey,
+    pub trees: &'a Trees,
+    pub force: bool,
+}
+
+impl Planner<'_> {
+    pub fn install(&self, goal: &Goal) -> Result<Plan, Halt> {
+        let paths: Vec<PathBuf> = goal.targets.iter().map(|target| target.physical.join(&self.survey.name)).collect();
+        let source = self.site.local_folder(&goal.pin);
+        self.check_overlap(&goal.pin, source.as_deref(), &paths)?;
+        // A local skill that already lies in a target is its own real copy.
+        let real =
+            self.survey.in_place.clone().filter(|source| paths.contains(source)).unwrap_or_else(|| paths[0].clone());
+        let expected = self.survey.files_of(&goal.pin, self.trees)?;
+        let places = self.classify(Some(&expected))?;
+        let is_wanted = |place: &Place| paths.contains(&place.path);
+        if let Some((place, _)) =
+            places.iter().find(|(place, is)| *is == Condition::Foreign && is_wanted(place) && !self.force)
+        {
+            return Err(self.in_the_way(place).into());
+        }
+        let mut plan =
+            Plan { existed: places.iter().any(|(place, is)| place.is_claimed && is.is_copy()), ..Plan::default() };
+
+        // Where the real copy is missing, one that exists moves there with its edits.
+        let real_place = places.iter().find(|(place, _)| place.path == real);
+        let in_condition = |wanted| places.iter().find(|(_, is)| *is == wanted);
+        let template = match real_place {
+            None => None,
+            Some((_, is)) if is.is_copy() => real_place,
+            Some(_) => [Condition::Edited, Condition::Current, Condition::Outdated].into_iter().find_map(in_condition),
+        };
+        let is_moving = |place: &Place| template.is_some_and(|(from, _)| from.path == place.path && from.path != real);
+        let fresh_copy = |plan: &mut Plan, path: &Path| match template {
+            Some((from, is)) => self
+                .content_for(from, *is, goal, &expected, path, plan)
+                .map(|new| new.unwrap_or_else(|| Content::copy_of(&from.path))),
+            None => self.trees.get(&goal.pin).map(Content::Tree),
+        };
+
+        let was_copy_mode = self.survey.record.as_ref().is_some_and(|record| record.copy);
+        let mut ordered: Vec<_> = places.iter().collect();
+        ordered.sort_by_key(|(place, _)| place.path != real);
+        for (place, is) in ordered {
+            let Some(target) = paths.iter().position(|path| *path == place.path).map(|index| &goal.targets[index])
+            else {
+                plan.steps.extend(self.removal(place, *is, is_moving(place))?);
+                continue;
+            };
+            let wants_link = place.path != real && !goal.copy && target.takes_links;
+            // Any other copy stays one: it may be tracked by git, or stand where links cannot.
+            let becomes_link = is_moving(place) || was_copy_mode && (*is != Condition::Edited || self.force);
+            let content = match is {
+                Condition::OurLink if wants_link && leads_to(place, &real) => None,
+                _ if wants_link && (!is.is_copy() || becomes_link) => Some(Content::Link { to: real.clone() }),
+                _ if is.is_copy() => self.content_for(place, *is, goal, &expected, &place.path, &mut plan)?,
+                _ => Some(fresh_copy(&mut plan, &place.path)?),
+            };
+            plan.steps.extend(content.map(|content| self.step(place, *is, Some(content))));
+        }
+        let places = paths.into_iter().filter(|path| Some(path) != source.as_ref()).collect();
+        plan.record = Some(Record { pin: goal.pin.clone(), files: expected, places, copy: goal.copy });
+        plan.real = Some(real);
+        Ok(plan)
+    }
+
+    /// The copy in `place` brought up to date, for `destination`. `None` if it is right as it is.
+    fn content_for(
+        &self,
+        place: &Place,
+        condition: Condition,
+        goal: &Goal,
+        expected: &Fingerprint,
+        destination: &Path,
+        plan: &mut Plan,
+    ) -> Result<Option<Content>, Halt> {
+        if condition == Condition::Current {
+            return Ok(None);
+        }
+        if condition == Condition::Outdated || self.force {
+            plan.is_update = true;
+            return Ok(Some(Content::Tree(self.trees.get(&goal.pin)?)));
+        }
+        plan.edited.push(destination.to_owned());
+        let base = match (&self.survey.record, &self.survey.locked) {
+            (Some(record), _) => record.files.clone(),
+            (None, Some(locked)) => self.survey.files_of(locked, self.trees)?,
+            (None, None) => expected.clone(),
+        };
+        if base == *expected {
+            return Ok(None);
+        }
+        Err(Error::conflict(format!("`{}` was edited, so it was not replaced", self.site.context.show(&place.path)))
+            .with_hint("`--force` replaces it and keeps a copy of the edits")
+            .into())
+    }
+
+    pub fn uninstall(&self) -> Result<Plan, Halt> {
+        let mut plan = Plan::default();
+        let mut places = self.classify(None)?;
+        // Links go first, so that none ever dangles.
+        places.sort_by_key(|(_, is)| is.is_copy());
+        for (place, is) in places {
+            plan.steps.extend(self.removal(place, is, false)?);
+        }
+        Ok(plan)
+    }
+
+    fn removal(&self, place: &Place, condition: Condition, has_moved: bool) -> Result<Option<Step>, Halt> {
+        match condition {
+            _ if matches!(place.found, Found::Nothing) => Ok(None),
+            Condition::Foreign => Ok(None),
+            Condition::Edited if !has_moved && !self.force => Err(Error::conflict(format!(
+                "`{}` was edited, so it was not removed",
+                self.site.context.show(&place.path)
+            ))
+            .with_hint("`skills verify` names the edits; `--force` removes it and keeps a copy of them")
+            .into()),
+            _ => Ok((place.is_claimed || condition == Condition::OurLink).then(|| self.step(place, condition, None))),
+        }
+    }
+
+    fn step(&self, place: &Place, condition: Condition, content: Option<Content>) -> Step {
+        let worth = match condition {
+            Condition::Edited if !self.force => Worth::Carried,
+            Condition::Edited | Condition::Foreign => Worth::Precious,
+            _ => Worth::Replaceable,
+        };
+        Step { path: place.path.clone(), before: place.found.stamp(), content, worth, is_skill: true }
+    }
+
+    fn classify(&self, expected: Option<&Fingerprint>) -> Result<Vec<(&Place, Condition)>, Halt> {
+        self.survey.places.iter().map(|place| Ok((place, self.condition(place, expected)?))).collect()
+    }
+
+    fn condition(&self, place: &Place, expected: Option<&Fingerprint>) -> Result<Condition, Halt> {
+        let survey = self.survey;
+        let files = match &place.found {
+            Found::Nothing => return Ok(Condition::Vacant),
+            _ if survey.sources.contains(&place.path) => return Ok(Condition::Foreign),
+            Found::File { .. } => return Ok(Condition::Foreign),
+            Found::Link { .. } => {
+                let shared = fs::physical(&self.site.shared_folder()).join(&survey.name);
+                let ours = survey.places.iter().map(|other| &other.path).chain(&survey.in_place).chain([&shared]);
+                let is_ours = ours.into_iter().any(|path| leads_to(place, path));
+                return Ok(if is_ours { Condition::OurLink } else { Condition::Foreign });
+            }
+            Found::Folder(files) => files,
+        };
+        let is_locked_version = || match survey.locked.as_ref().map(|locked| survey.files_of(locked, self.trees)) {
+            Some(Ok(locked)) => Ok(files.is_unedited(&locked)),
+            Some(Err(needs @ Halt::Needs(_))) => Err(needs),
+            // What cannot be compared counts as edited, which loses nothing.
+            Some(Err(Halt::Failed(_))) | None => Ok(false),
+        };
+        Ok(if expected.is_some_and(|expected| files.is_unedited(expected)) {
+            Condition::Current
+        } else if files.without_litter().0.is_empty() {
+            Condition::Vacant
+        } else if survey.record.as_ref().is_some_and(|record| files.is_unedited(&record.files)) || is_locked_version()?
+        {
+            Condition::Outdated
+        } else if place.is_claimed {
+            Condition::Edited
+        } else {
+            Condition::Foreign
+        })
+    }
+
+    /// A root skill may hold the project, since the skills inside it are left out of it.
+    fn check_overlap(&self, pin: &Pin, source: Option<&Path>, paths: &[PathBuf]) -> Result<(), Error> {
+        let Some(source) = source else { return Ok(()) };
+        let overlaps = |path: &&PathBuf| {
+            *path != source && (source.starts_with(path) || path.starts_with(source) && !pin.path.is_empty())
+        };
+        let Some(path) = paths.iter().find(overlaps) else { return Ok(()) };
+        let context = self.site.context;
+        Err(Error::conflict(format!(
+            "`{}` overlaps the skill's own folder, `{}`",
+            context.show(path),
+            context.show(source)
+        ))
+        .with_hint("install it for another agent, or with `--as NAME`"))
+    }
+
+    fn in_the_way(&self, place: &Place) -> Error {
+        let what = match &place.found {
+            Found::Link { text } => format!("a link to `{}`", text.display()),
+            Found::Folder(_) => "a folder with other content".to_owned(),
+            _ => "a file".to_owned(),
+        };
+        Error::conflict(format!(
+            "`{}` is {what}, and `skills` did not put it there",
+            self.site.context.show(&place.path)
+        ))
+        .with_hint("use another name with `add --as NAME`, or pass `--force` to replace it and keep a copy")
+    }
+}
+
+impl Condition {
+    fn is_copy(self) -> bool {
+        matches!(self, Self::Current | Self::Outdated | Self::Edited)
+    }
+}
+
+/// Whether `link` points straight at `path`, which need not exist and is not followed itself.
+fn leads_to(link: &Place, path: &Path) -> bool {
+    let (Found::Link { text }, Some(folder)) = (&link.found, link.path.parent()) else { return false };
+    let target = folder.join(text);
+    target.file_name() == path.file_name() && target.parent().map(fs::physical).as_deref() == path.parent()
+}

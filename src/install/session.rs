@@ -1,0 +1,186 @@
+//! One scope's manifest, lockfile and records, read together and written together.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use super::disk::{file_stamp, stamp_at};
+use super::history::Entry;
+use super::state::{Record, STATE_FILE, State, to_json};
+use super::step::{Content, Step, Worth};
+use super::{Scope, Site, gitignore, transaction};
+use crate::error::{Error, Result};
+use crate::frontend::Notice;
+use crate::fs::{self, FileLock};
+use crate::lockfile::{LOCK_FILE, Lockfile};
+use crate::manifest::{MANIFEST_FILE, Manifest};
+use crate::text;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Access {
+    /// Nothing is written, so this also serves a dry run.
+    Read,
+    Write,
+}
+
+impl Access {
+    pub fn unless_dry_run(dry_run: bool) -> Self {
+        if dry_run { Self::Read } else { Self::Write }
+    }
+}
+
+/// A file of the scope as it was when the session began.
+struct Original {
+    path: PathBuf,
+    bytes: Option<Vec<u8>>,
+}
+
+pub(crate) struct Session<'a> {
+    pub site: &'a Site<'a>,
+    pub manifest: Manifest,
+    pub lockfile: Lockfile,
+    state: State,
+    /// Changes to skills' folders that are planned so far.
+    pub steps: Vec<Step>,
+    old_manifest: (Original, String),
+    old_lockfile: (Original, Lockfile),
+    old_records: BTreeMap<String, Option<Record>>,
+    lock: Option<FileLock>,
+}
+
+impl Original {
+    fn read(site: &Site<'_>, name: &str) -> Result<Self> {
+        let path = site.file(name)?;
+        Ok(Self { bytes: fs::read_if_present(&path)?, path })
+    }
+
+    fn parse<T: Default>(&self, site: &Site<'_>, parse: impl Fn(&str) -> Result<T>) -> Result<T> {
+        let Some(bytes) = &self.bytes else { return Ok(T::default()) };
+        text::decode(bytes).and_then(parse).map_err(|error| error.about(site.context.show(&self.path)))
+    }
+
+    fn replaced_by(&self, content: Vec<u8>) -> Step {
+        let before = file_stamp(self.bytes.as_deref());
+        Step {
+            path: self.path.clone(),
+            before,
+            content: Some(Content::File(content)),
+            worth: Worth::Replaceable,
+            is_skill: false,
+        }
+    }
+
+    fn replaced_by_text(&self, text: &str) -> Step {
+        self.replaced_by(text::in_style_of(self.bytes.as_deref().unwrap_or_default(), text))
+    }
+}
+
+impl<'a> Session<'a> {
+    /// Waits for other commands in this scope, and clears up after one that was killed.
+    pub fn open(site: &'a Site<'a>, access: Access) -> Result<Self> {
+        let mut lock = None;
+        if access == Access::Write || transaction::is_unfinished(site) {
+            lock = Some(FileLock::acquire(&site.state_dir.join("lock"), false, || {
+                site.context.notify(Notice::note("waiting", "waiting for another `skills` command to finish"));
+            })?);
+            transaction::recover(site)?;
+        }
+        let (manifest_file, lock_file) = (Original::read(site, MANIFEST_FILE)?, Original::read(site, LOCK_FILE)?);
+        let manifest = manifest_file
+            .parse(site, Manifest::parse)
+            .map_err(|error| error.or_hint("correct the file, then run the command again"))?;
+        let lockfile = lock_file.parse(site, Lockfile::parse)?;
+        Ok(Self {
+            site,
+            state: State::load(&site.state_dir)?.unwrap_or_else(|| State::empty(&site.root)),
+            steps: Vec::new(),
+            old_manifest: (manifest_file, manifest.to_text()),
+            old_lockfile: (lock_file, lockfile.clone()),
+            old_records: BTreeMap::new(),
+            lock: lock.filter(|_| access == Access::Write),
+            manifest,
+            lockfile,
+        })
+    }
+
+    pub fn writes(&self) -> bool {
+        self.lock.is_some()
+    }
+
+    /// Whether the plan so far replaces anything that the user wrote.
+    pub fn displaces_work(&self) -> bool {
+        self.steps.iter().any(|step| matches!(step.worth, Worth::Carried | Worth::Precious))
+    }
+
+    pub fn has_manifest(&self) -> bool {
+        self.old_manifest.0.bytes.is_some()
+    }
+
+    pub fn require_manifest(&self) -> Result<()> {
+        if self.has_manifest() {
+            return Ok(());
+        }
+        let site = self.site;
+        Err(Error::not_found(format!("there is no {MANIFEST_FILE} in `{}`", site.root.display()))
+            .with_hint(format!("`skills add SOURCE{}` installs a skill and starts one", site.scope.flag())))
+    }
+
+    pub fn records(&self) -> &BTreeMap<String, Record> {
+        &self.state.skills
+    }
+
+    pub fn set_record(&mut self, name: &str, record: Option<Record>) {
+        if self.state.skills.get(name) == record.as_ref() {
+            return;
+        }
+        let old = match record {
+            Some(record) => self.state.skills.insert(name.to_owned(), record),
+            None => self.state.skills.remove(name),
+        };
+        self.old_records.entry(name.to_owned()).or_insert(old);
+    }
+
+    /// Applies all that was planned, unless the session only reads. A change that is named by
+    /// `command` can be undone. Hands back the scope's lock.
+    pub fn commit(mut self, command: Option<&str>) -> Result<Option<FileLock>> {
+        let mut steps = std::mem::take(&mut self.steps);
+        steps.extend(self.gitignore_step()?);
+        if self.lockfile != self.old_lockfile.1 {
+            steps.push(self.old_lockfile.0.replaced_by_text(&self.lockfile.to_text()));
+        }
+        let manifest = self.manifest.to_text();
+        if manifest != self.old_manifest.1 {
+            steps.push(self.old_manifest.0.replaced_by_text(&manifest));
+        }
+        if !self.writes() {
+            return Ok(None);
+        }
+        let command = command.filter(|_| !steps.is_empty());
+        if !self.old_records.is_empty() {
+            let path = self.site.state_dir.join(STATE_FILE);
+            let content = Some(Content::File(to_json(&self.state)?));
+            steps.push(Step { before: stamp_at(&path)?, path, content, worth: Worth::None, is_skill: false });
+        }
+        if !steps.is_empty() {
+            transaction::apply(self.site, &steps, command.map(|command| Entry::new(command, self.old_records)))?;
+        }
+        Ok(self.lock)
+    }
+
+    fn gitignore_step(&self) -> Result<Option<Step>> {
+        let site = self.site;
+        let is_wanted = self.manifest.gitignore;
+        let original = match Original::read(site, gitignore::FILE) {
+            _ if site.scope == Scope::Global => return Ok(None),
+            Err(_) if !is_wanted => return Ok(None),
+            original => original?,
+        };
+        let places = self.records().values().flat_map(|record| &record.places).filter(|_| is_wanted);
+        let mut paths: Vec<String> =
+            places.filter_map(|place| place.strip_prefix(&site.root).ok()).map(fs::with_slashes).collect();
+        paths.sort();
+        let updated = gitignore::with_block(original.bytes.as_deref().unwrap_or_default(), &paths);
+        Ok(updated
+            .map_err(|error| error.about(site.context.show(&original.path)))?
+            .map(|bytes| original.replaced_by(bytes)))
+    }
+}

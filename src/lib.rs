@@ -1,0 +1,58 @@
+//! A package manager for Agent Skills: folders with a `SKILL.md` that coding agents load on demand.
+//!
+//! Everything goes through a [`Workspace`]. It reads no variable and prints nothing; you hand it
+//! [`Settings`], and a [`Frontend`] if you want its messages.
+//!
+//! ```
+//! use skills::{AddOptions, ListOptions, Settings, Workspace};
+//!
+//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! # let folder = tempfile::tempdir()?;
+//! # let (home, project) = (folder.path().join("home"), folder.path().join("project"));
+//! # std::fs::create_dir_all(project.join("tools/notes"))?;
+//! # std::fs::write(project.join("tools/notes/SKILL.md"), "---\nname: notes\ndescription: Takes notes.\n---\n")?;
+//! let workspace = Workspace::new(Settings::new(project, [("HOME", home)]))?;
+//! let report = workspace.add(&AddOptions::new("./tools/notes"))?;
+//! assert!(report.is_success());
+//!
+//! let installed = workspace.list(&ListOptions::default())?;
+//! assert_eq!(installed[0].name, "notes");
+//! # Ok(())
+//! # }
+//! ```
+
+// In layers, each of which uses only those before it.
+mod error;
+mod frontend;
+mod parallel;
+mod text;
+
+mod agents;
+mod lockfile;
+mod manifest;
+mod skill;
+mod spec;
+mod tree;
+
+mod cache;
+mod config;
+mod context;
+mod environment;
+mod fs;
+mod git;
+mod http;
+mod link;
+mod store;
+
+mod source;
+
+mod install;
+mod resolve;
+
+mod ops;
+
+pub use error::{Error, ErrorKind, Result};
+pub use frontend::{Choice, Frontend, Level, Notice, Progress, Stage};
+pub use install::Scope;
+pub use ops::*;
+pub use tree::{ChangeKind, FileChange};

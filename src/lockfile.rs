@@ -1,0 +1,240 @@
+//! `skills.lock`: what the manifest resolved to. It is printed by hand, so its bytes never vary.
+
+use std::collections::BTreeMap;
+use std::fmt::Write as _;
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::{Error, Result};
+use crate::manifest::{Request, another_tools_file};
+use crate::skill::{check_folder_name, folder_name};
+use crate::spec::{self, Origin};
+use crate::text::{self, is_hex};
+use crate::tree::path;
+
+pub(crate) const LOCK_FILE: &str = "skills.lock";
+const VERSION: i64 = 1;
+const HEADER: &str = "# Written by `skills`. Commit this file, and make your changes in skills.toml.\n";
+
+/// One locked skill.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(try_from = "RawPin", into = "RawPin")]
+pub(crate) struct Pin {
+    /// The folder that it is installed as.
+    pub name: String,
+    /// Its name upstream, if the manifest gives one. If that differs, `name:` is rewritten.
+    pub skill: Option<String>,
+    pub origin: Origin,
+    pub reference: Option<String>,
+    /// Its folder in the source. Empty for the root.
+    pub path: String,
+    /// Absent for a local source, which is read anew each time.
+    pub snapshot: Option<Snapshot>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Snapshot {
+    pub commit: String,
+    /// With `links`, a shortcut for fetching. Only `digest` is trusted.
+    pub tree: String,
+    pub links: BTreeMap<String, String>,
+    /// Of upstream's files.
+    pub digest: String,
+    pub executables: Vec<String>,
+    /// The digest as installed, where that differs from upstream's.
+    pub installed: Option<String>,
+}
+
+impl Snapshot {
+    pub fn installed_digest(&self) -> &str {
+        self.installed.as_deref().unwrap_or(&self.digest)
+    }
+}
+
+impl Pin {
+    pub fn is_renamed(&self) -> bool {
+        self.skill.as_ref().is_some_and(|upstream| *upstream != self.name)
+    }
+
+    pub fn commit(&self) -> Option<&str> {
+        self.snapshot.as_ref().map(|snapshot| snapshot.commit.as_str())
+    }
+
+    /// The name to look for in the source.
+    pub fn upstream_name(&self) -> &str {
+        self.skill.as_deref().unwrap_or(&self.name)
+    }
+
+    /// Why this pin is no answer to `request`, if it is not. Needs no network.
+    pub fn disagreement(&self, request: &Request) -> Option<&'static str> {
+        let spec = &request.spec;
+        let same_place = match &spec.ref_and_path {
+            Some(both) => self.reference.as_ref().is_some_and(|reference| {
+                path::is_within(both, reference) && path::is_within(&path::join(reference, &self.path), both)
+            }),
+            None => path::is_within(&self.path, &spec.path),
+        };
+        let same_skill = match (&spec.skill, &self.skill) {
+            (Some(wanted), Some(upstream)) => {
+                [upstream, path::last_part(&self.path)].iter().any(|name| folder_name(name) == folder_name(wanted))
+            }
+            (wanted, upstream) => wanted == upstream,
+        };
+        if spec.origin.identity() != self.origin.identity() {
+            Some("source")
+        } else if spec.ref_and_path.is_none() && spec.reference != self.reference {
+            Some("ref")
+        } else if !same_place {
+            Some("path")
+        } else if !same_skill {
+            Some("upstream name")
+        } else {
+            None
+        }
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub(crate) struct Lockfile {
+    pub pins: BTreeMap<String, Pin>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct RawLockfile {
+    version: i64,
+    #[serde(default)]
+    skill: Vec<Pin>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct RawPin {
+    name: String,
+    skill: Option<String>,
+    source: String,
+    #[serde(rename = "ref")]
+    reference: Option<String>,
+    commit: Option<String>,
+    path: String,
+    tree: Option<String>,
+    digest: Option<String>,
+    installed: Option<String>,
+    #[serde(default)]
+    executables: Vec<String>,
+    #[serde(default)]
+    links: BTreeMap<String, String>,
+}
+
+impl Lockfile {
+    pub fn parse(text: &str) -> Result<Self> {
+        let raw: RawLockfile = text::from_toml(text).map_err(|error| explain(text, error))?;
+        text::check_version(raw.version, VERSION)?;
+        let mut pins = BTreeMap::new();
+        for pin in raw.skill {
+            if let Some(twin) = pins.insert(pin.name.clone(), pin) {
+                return Err(explain(text, Error::invalid(format!("`{}` is locked twice", twin.name))));
+            }
+        }
+        Ok(Self { pins })
+    }
+
+    pub fn to_text(&self) -> String {
+        let mut text = format!("{HEADER}version = {VERSION}\n");
+        for pin in self.pins.values() {
+            let raw = RawPin::from(pin.clone());
+            let executables: Vec<String> = raw.executables.iter().map(|path| quoted(path)).collect();
+            let links: Vec<String> =
+                raw.links.iter().map(|(path, id)| format!("{} = \"{id}\"", quoted(path))).collect();
+            text.push_str("\n[[skill]]\n");
+            for (key, value) in [
+                ("name", Some(quoted(&raw.name))),
+                ("skill", raw.skill.as_deref().map(quoted)),
+                ("source", Some(quoted(&raw.source))),
+                ("ref", raw.reference.as_deref().map(quoted)),
+                ("commit", raw.commit.as_deref().map(quoted)),
+                ("path", Some(quoted(&raw.path))),
+                ("tree", raw.tree.as_deref().map(quoted)),
+                ("digest", raw.digest.as_deref().map(quoted)),
+                ("installed", raw.installed.as_deref().map(quoted)),
+                ("executables", (!executables.is_empty()).then(|| format!("[{}]", executables.join(", ")))),
+                ("links", (!links.is_empty()).then(|| format!("{{ {} }}", links.join(", ")))),
+            ] {
+                if let Some(value) = value {
+                    writeln!(text, "{key} = {value}").expect("writing to a string");
+                }
+            }
+        }
+        text
+    }
+}
+
+/// A file that we cannot read may be newer, or not ours at all, which is the better thing to say.
+fn explain(text: &str, error: Error) -> Error {
+    let table: toml::Table = toml::from_str(text).unwrap_or_default();
+    let version = table.get("version").and_then(toml::Value::as_integer);
+    if table.contains_key("package") || text.trim_start().starts_with('{') {
+        another_tools_file()
+    } else if let Some(Err(newer)) = version.map(|version| text::check_version(version, VERSION)) {
+        newer
+    } else {
+        error.or_hint("restore the file from version control, or delete it to lock every skill anew")
+    }
+}
+
+/// A TOML basic string. JSON's escapes are TOML's too, but for DEL.
+fn quoted(text: &str) -> String {
+    serde_json::Value::from(text).to_string().replace('\u{7f}', "\\u007f")
+}
+
+impl TryFrom<RawPin> for Pin {
+    type Error = Error;
+
+    /// A lockfile may come from anyone, so whatever reaches a path or a request is checked here.
+    fn try_from(raw: RawPin) -> Result<Self> {
+        check_folder_name(&raw.name)?;
+        let spec = spec::parse(&raw.source, None)?.with(raw.reference.as_deref(), Some(&raw.path))?;
+        let hex = |key: &str, value: Option<String>, prefix: &str, digits: usize| {
+            value
+                .filter(|value| value.strip_prefix(prefix).is_some_and(|hex| is_hex(hex, digits)))
+                .map(|value| value.to_ascii_lowercase())
+                .ok_or_else(|| Error::invalid(format!("`{}` needs a `{key}` of {digits} hex digits", raw.name)))
+        };
+        let snapshot = if spec.origin.is_local() {
+            None
+        } else {
+            let links = raw.links.into_iter().map(|(path, id)| Ok((path, hex("links", Some(id), "", 40)?)));
+            Some(Snapshot {
+                commit: hex("commit", raw.commit, "", 40)?,
+                tree: hex("tree", raw.tree, "", 40)?,
+                links: links.collect::<Result<_>>()?,
+                digest: hex("digest", raw.digest, "sha256:", 64)?,
+                executables: raw.executables,
+                installed: raw.installed.map(|digest| hex("installed", Some(digest), "sha256:", 64)).transpose()?,
+            })
+        };
+        Ok(Self {
+            name: raw.name,
+            skill: raw.skill,
+            origin: spec.origin,
+            reference: spec.reference,
+            path: spec.path,
+            snapshot,
+        })
+    }
+}
+
+impl From<Pin> for RawPin {
+    fn from(pin: Pin) -> Self {
+        let raw = Self {
+            name: pin.name,
+            skill: pin.skill,
+            source: pin.origin.as_str().to_owned(),
+            reference: pin.reference,
+            path: path::shown(&pin.path).to_owned(),
+            ..Self::default()
+        };
+        let Some(Snapshot { commit, tree, links, digest, executables, installed }) = pin.snapshot else { return raw };
+        Self { commit: Some(commit), tree: Some(tree), digest: Some(digest), installed, executables, links, ..raw }
+    }
+}

@@ -1,0 +1,235 @@
+//! `skills.toml`: what the team wants. People edit it, so our edits keep their comments and order.
+
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
+use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, TableLike, Value};
+
+use crate::agents::{self, Agent};
+use crate::error::{Error, Result};
+use crate::skill::check_folder_name;
+use crate::spec::{self, Spec};
+use crate::text;
+
+pub(crate) const MANIFEST_FILE: &str = "skills.toml";
+const VERSION: i64 = 1;
+
+/// One line of `[skills]`.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Request {
+    /// Its `skill` is the name upstream, if the skill is installed under another.
+    pub spec: Spec,
+    /// Where these differ from the manifest's defaults.
+    pub agents: Option<Vec<Agent>>,
+    pub copy: Option<bool>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Manifest {
+    document: DocumentMut,
+    pub agents: Option<Vec<Agent>>,
+    copy: bool,
+    pub gitignore: bool,
+    pub skills: BTreeMap<String, Request>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct RawManifest {
+    #[serde(rename = "version")]
+    _version: Option<i64>,
+    agents: Option<Vec<String>>,
+    #[serde(default)]
+    copy: bool,
+    #[serde(default)]
+    gitignore: bool,
+    #[serde(default)]
+    skills: BTreeMap<String, RawRequest>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a table such as { source = \"owner/repo\" }")]
+struct RawRequest {
+    source: String,
+    skill: Option<String>,
+    #[serde(rename = "ref")]
+    reference: Option<String>,
+    path: Option<String>,
+    agents: Option<Vec<String>>,
+    copy: Option<bool>,
+}
+
+impl Default for Manifest {
+    fn default() -> Self {
+        Self::parse(&format!("version = {VERSION}\n")).expect("an empty manifest is valid")
+    }
+}
+
+impl Manifest {
+    pub fn parse(text: &str) -> Result<Self> {
+        let raw: Result<RawManifest> = text::from_toml(text);
+        let Ok(document) = text.parse::<DocumentMut>() else {
+            return Err(raw.err().unwrap_or_else(|| Error::invalid("it is not valid TOML")));
+        };
+        if let Some(version) = document.get("version").and_then(Item::as_integer) {
+            text::check_version(version, VERSION)?;
+        }
+        let has_qualified_keys = document
+            .get("skills")
+            .and_then(Item::as_table_like)
+            .is_some_and(|skills| skills.iter().any(|(key, entry)| key.contains('/') && entry.get("source").is_none()));
+        if has_qualified_keys || document.get("agents").is_some_and(Item::is_table_like) {
+            return Err(another_tools_file());
+        }
+        let raw = raw?;
+        let mut skills = BTreeMap::new();
+        for (name, request) in raw.skills {
+            check_folder_name(&name)?;
+            let request = request.check().map_err(|error| error.about(format_args!("skill `{name}`")))?;
+            skills.insert(name, request);
+        }
+        Ok(Self { document, agents: parse_agents(raw.agents)?, copy: raw.copy, gitignore: raw.gitignore, skills })
+    }
+
+    pub fn to_text(&self) -> String {
+        self.document.to_string()
+    }
+
+    /// A manifest that names no agents means the shared folder, whatever the machine has.
+    pub fn default_agents(&self) -> Vec<Agent> {
+        self.agents.clone().unwrap_or_else(|| vec![Agent::universal()])
+    }
+
+    pub fn agents_of(&self, request: &Request) -> Vec<Agent> {
+        request.agents.clone().unwrap_or_else(|| self.default_agents())
+    }
+
+    pub fn copies(&self, request: &Request) -> bool {
+        request.copy.unwrap_or(self.copy)
+    }
+
+    pub fn set_default_agents(&mut self, agents: Vec<Agent>) {
+        assign(self.document.as_table_mut(), "agents", Some(agent_list(&agents)));
+        self.agents = Some(agents);
+    }
+
+    /// Adds a skill at the end, or changes only those of its keys that differ.
+    pub fn set(&mut self, name: &str, request: Request) {
+        let old = self.skills.insert(name.to_owned(), request.clone());
+        let skills = self.document.entry("skills").or_insert_with(|| Item::Table(Table::new()));
+        let skills = skills.as_table_like_mut().expect("checked when the manifest was read");
+        let slot = skills.entry(name).or_insert_with(|| Item::Value(InlineTable::new().into()));
+        let entry = slot.as_table_like_mut().expect("checked when the manifest was read");
+        if old.as_ref().is_none_or(|old| old.spec != request.spec) {
+            let spec = &request.spec;
+            assign(entry, "source", Some(spec.origin.short().into()));
+            assign(entry, "skill", spec.skill.as_deref().map(Value::from));
+            assign(entry, "ref", spec.reference.as_deref().map(Value::from));
+            assign(entry, "path", (!spec.path.is_empty()).then(|| spec.path.as_str().into()));
+        }
+        if old.as_ref().is_none_or(|old| old.agents != request.agents) {
+            assign(entry, "agents", request.agents.as_deref().map(agent_list));
+        }
+        if old.as_ref().is_none_or(|old| old.copy != request.copy) {
+            assign(entry, "copy", request.copy.map(Value::from));
+        }
+        if old.is_none_or(|old| old != request)
+            && let Some(inline) = slot.as_inline_table_mut()
+            && !inline.to_string().contains('\n')
+        {
+            inline.fmt();
+        }
+    }
+
+    /// Comment lines above the skill stay, since they may head a group.
+    pub fn remove(&mut self, name: &str) {
+        self.skills.remove(name);
+        let Some(skills) = self.document.get_mut("skills").and_then(Item::as_table_like_mut) else { return };
+        let next = skills.iter().map(|(key, _)| key.to_owned()).skip_while(|key| key != name).nth(1);
+        let comments = take_prefix(skills, name, str::to_owned);
+        skills.remove(name);
+        if !comments.contains('#') {
+            return;
+        }
+        if let Some(next) = next {
+            take_prefix(skills, &next, |own| format!("{comments}{own}"));
+        } else {
+            let trailing = format!("{comments}{}", self.document.trailing().as_str().unwrap_or_default());
+            self.document.set_trailing(trailing);
+        }
+    }
+}
+
+/// Returns the blank and comment lines above an entry, and puts `replace`'s result in their place.
+fn take_prefix(table: &mut dyn TableLike, name: &str, replace: impl FnOnce(&str) -> String) -> String {
+    let Some((mut key, item)) = table.get_key_value_mut(name) else { return String::new() };
+    let decor = match item {
+        Item::Table(table) => table.decor_mut(),
+        _ => key.leaf_decor_mut(),
+    };
+    let prefix = decor.prefix().and_then(|prefix| prefix.as_str()).unwrap_or_default().to_owned();
+    decor.set_prefix(replace(&prefix));
+    prefix
+}
+
+impl RawRequest {
+    fn check(self) -> Result<Request> {
+        let mut spec = spec::parse(&self.source, None)?.with(self.reference.as_deref(), self.path.as_deref())?;
+        spec.skill = self.skill.or(spec.skill);
+        Ok(Request { spec, agents: parse_agents(self.agents)?, copy: self.copy })
+    }
+}
+
+pub(crate) fn another_tools_file() -> Error {
+    Error::invalid("it belongs to another tool that uses this file name, such as skillcask")
+        .with_hint("it was left untouched; move it away to use `skills` here")
+}
+
+fn parse_agents(ids: Option<Vec<String>>) -> Result<Option<Vec<Agent>>> {
+    let Some(ids) = ids else { return Ok(None) };
+    if ids.is_empty() {
+        return Err(Error::invalid("`agents` is empty").with_hint("name an agent, or remove the key"));
+    }
+    let parsed: Vec<Agent> = ids.iter().map(|id| Agent::parse(id)).collect::<Result<_>>()?;
+    Ok(Some(agents::union(&parsed, &[])))
+}
+
+fn agent_list(agents: &[Agent]) -> Value {
+    agents.iter().map(Agent::to_string).collect::<Array>().into()
+}
+
+/// Sets or removes a key, keeping a comment that follows it.
+fn assign(table: &mut dyn TableLike, key: &str, value: Option<Value>) {
+    match (table.get_mut(key).and_then(Item::as_value_mut), value) {
+        (Some(old), Some(mut new)) => {
+            *new.decor_mut() = old.decor().clone();
+            *old = new;
+        }
+        (None, Some(new)) => drop(table.insert(key, Item::Value(new))),
+        (_, None) => drop(table.remove(key)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn edits_keep_comments_order_and_spelling() {
+        let mut manifest = Manifest::parse(
+            "# ours\n[skills]\n# documents\nzip = { source = \"o/r\" }\npdf = { source = 'github:o/r' }  # keep\n\n\
+             [skills.long]\nsource = \"o/r\" # why\n",
+        )
+        .unwrap();
+        let with_copy = Request { copy: Some(true), ..manifest.skills["pdf"].clone() };
+        manifest.set("pdf", with_copy.clone());
+        manifest.set("long", with_copy.clone());
+        manifest.set("new", with_copy);
+        manifest.remove("zip");
+        assert_eq!(
+            manifest.to_text(),
+            "# ours\n[skills]\n# documents\npdf = { source = 'github:o/r', copy = true }  # keep\n\
+             new = { source = \"o/r\", copy = true }\n\n[skills.long]\nsource = \"o/r\" # why\ncopy = true\n"
+        );
+    }
+}

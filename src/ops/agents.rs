@@ -1,0 +1,43 @@
+//! `skills agents`: the agents that we know, and their folders on this machine.
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use super::Workspace;
+use crate::agents::Agent;
+use crate::install::{Scope, Site};
+
+/// One row of [`Workspace::agents`].
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct AgentInfo {
+    /// As typed after `-a`.
+    pub id: String,
+    /// Its display name.
+    pub name: String,
+    /// Its skills folder, relative to a project's root.
+    pub project: PathBuf,
+    /// Its user-wide skills folder, if it has one.
+    pub global: Option<PathBuf>,
+    /// Whether it seems to be in use on this machine.
+    pub detected: bool,
+}
+
+impl Workspace {
+    /// Every agent, with the named profiles that exist on this machine.
+    pub fn agents(&self) -> Vec<AgentInfo> {
+        let global = Site::global(&self.context);
+        let here = Site::find(&self.context, Scope::Project).unwrap_or_else(|_| global.clone());
+        let describe = |agent: Agent| AgentInfo {
+            id: agent.to_string(),
+            name: agent.display_name(),
+            project: agent.row.project.trim_start_matches("./").into(),
+            global: global.folder_of(&agent),
+            detected: here.is_detected(&agent),
+        };
+        let mut agents: Vec<AgentInfo> = Agent::all().chain(global.profiles()).map(describe).collect();
+        agents.sort_by(|a, b| a.id.cmp(&b.id));
+        agents
+    }
+}

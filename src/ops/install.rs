@@ -1,0 +1,85 @@
+//! `skills install`: make the disk match the manifest and the lockfile.
+
+use std::collections::BTreeSet;
+
+use super::sync::{Job, Sync, Wish};
+use super::{Report, Workspace};
+use crate::error::{Error, Result};
+use crate::install::{Access, Scope, Session, Site};
+use crate::lockfile::LOCK_FILE;
+use crate::manifest::{MANIFEST_FILE, Request};
+use crate::resolve::Resolver;
+
+/// Options of [`Workspace::install`].
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct InstallOptions {
+    /// Which manifest to follow.
+    pub scope: Scope,
+    /// Fail if the manifest and the lockfile disagree, and write neither.
+    pub frozen: bool,
+    /// Replace edits and whatever else is in the way, and keep a copy of them.
+    pub force: bool,
+    /// Report what would be done.
+    pub dry_run: bool,
+}
+
+impl Workspace {
+    /// Locks what is new in the manifest, installs what is locked, and prunes what was dropped.
+    /// An existing pin never moves.
+    pub fn install(&self, options: &InstallOptions) -> Result<Report> {
+        let site = Site::find(&self.context, options.scope)?;
+        let resolver = Resolver::new(&self.context, site.local_base());
+        let session = Session::open(&site, Access::unless_dry_run(options.dry_run))?;
+        session.require_manifest()?;
+        let disagreements = disagreements(&session);
+        if options.frozen && !disagreements.is_empty() {
+            let lines: String = disagreements.iter().map(|(name, why)| format!("\n  `{name}` {why}")).collect();
+            return Err(Error::conflict(format!(
+                "{MANIFEST_FILE} and {LOCK_FILE} disagree, and `--frozen` is set:{lines}"
+            ))
+            .with_hint(format!(
+                "run `skills install{}` without `--frozen`, and commit {LOCK_FILE}",
+                site.scope.flag()
+            )));
+        }
+
+        let mut jobs = Vec::new();
+        let mut unlocked: Vec<(String, Request)> = Vec::new();
+        for (name, request) in &session.manifest.skills {
+            let has_moved = |pin| !options.frozen && site.local_folder(pin).is_some_and(|folder| !folder.exists());
+            match session.lockfile.pins.get(name) {
+                Some(pin) if pin.disagreement(request).is_none() && !has_moved(pin) => {
+                    jobs.push(Job::keep(request.clone(), pin.clone()))
+                }
+                _ => unlocked.push((name.clone(), request.clone())),
+            }
+        }
+        let known: BTreeSet<&String> = session.lockfile.pins.keys().chain(session.records().keys()).collect();
+        let dropped = known.into_iter().filter(|name| !session.manifest.skills.contains_key(*name));
+        jobs.extend(dropped.map(|name| Job { name: name.clone(), wish: Wish::Prune }));
+
+        let mut sync = Sync::new(session, &resolver, options.force);
+        let requests: Vec<_> = unlocked.iter().map(|(name, request)| (name.as_str(), request)).collect();
+        for ((name, request), locked) in unlocked.iter().zip(resolver.lock(&requests)) {
+            match locked {
+                Ok(locked) => jobs.push(Job::take(request.clone(), locked)),
+                Err(error) => sync.fail(name, error),
+            }
+        }
+        sync.plan(jobs);
+        let displaces_work = sync.session.displaces_work();
+        sync.commit(displaces_work.then_some(if options.force { "install --force" } else { "install" }))
+    }
+}
+
+/// Each skill on which the manifest and the lockfile differ, and how.
+pub(super) fn disagreements(session: &Session<'_>) -> Vec<(String, String)> {
+    let (requests, pins) = (&session.manifest.skills, &session.lockfile.pins);
+    let changed = requests.iter().filter_map(|(name, request)| match pins.get(name) {
+        Some(pin) => pin.disagreement(request).map(|what| (name.clone(), format!("is locked with another {what}"))),
+        None => Some((name.clone(), "is not locked".to_owned())),
+    });
+    let dropped = pins.keys().filter(|name| !requests.contains_key(*name));
+    changed.chain(dropped.map(|name| (name.clone(), "is locked, but not in the manifest".to_owned()))).collect()
+}

@@ -1,0 +1,131 @@
+//! What an operation that changes skills did to each of them.
+
+use std::path::PathBuf;
+
+use serde::{Serialize, Serializer};
+
+use crate::error::Error;
+use crate::install::Scope;
+
+/// The result of an operation that changes skills. It serialises as the array of its outcomes.
+#[derive(Debug, Default, Serialize)]
+#[serde(transparent)]
+#[non_exhaustive]
+pub struct Report {
+    /// One for each skill that the operation was about.
+    pub outcomes: Vec<Outcome>,
+}
+
+impl Report {
+    /// Whether all of the request was done.
+    pub fn is_success(&self) -> bool {
+        self.outcomes.iter().all(|outcome| !matches!(outcome.action, Action::Failed | Action::Skipped))
+    }
+}
+
+/// What was done to a skill, or would be in a dry run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Action {
+    /// It was not there, and now is.
+    Installed,
+    /// Its files were replaced by another version.
+    Updated,
+    /// Its files are the same, but its agents, links or settings changed.
+    Linked,
+    /// All was as it should be.
+    Unchanged,
+    /// It is gone.
+    Removed,
+    /// The source has no such skill, or it was held back because another one failed.
+    Skipped,
+    /// See [`Outcome::error`].
+    Failed,
+}
+
+/// One skill's part in a [`Report`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// The name that it is installed under.
+    pub name: String,
+    /// What was done.
+    pub action: Action,
+    /// Whose skill it is.
+    pub scope: Scope,
+    /// `owner/repo`, a URL, or a folder as the manifest spells it.
+    pub source: Option<String>,
+    /// The branch, tag or commit that was asked for.
+    pub reference: Option<String>,
+    /// The locked commit.
+    pub commit: Option<String>,
+    /// The locked digest.
+    pub digest: Option<String>,
+    /// The real copy.
+    pub path: Option<PathBuf>,
+    /// The display names of its agents.
+    pub agents: Vec<String>,
+    /// Whether each agent has a copy of its own, rather than a link.
+    pub copy: bool,
+    /// Whether it holds edits of the user's, which were kept.
+    pub edited: bool,
+    /// Why it failed or was skipped.
+    pub error: Option<Error>,
+}
+
+impl Outcome {
+    pub(super) fn new(name: &str, scope: Scope, action: Action) -> Self {
+        Self {
+            name: name.to_owned(),
+            action,
+            scope,
+            source: None,
+            reference: None,
+            commit: None,
+            digest: None,
+            path: None,
+            agents: Vec::new(),
+            copy: false,
+            edited: false,
+            error: None,
+        }
+    }
+
+    pub(super) fn failed(name: &str, scope: Scope, error: Error) -> Self {
+        Self { error: Some(error), ..Self::new(name, scope, Action::Failed) }
+    }
+}
+
+/// The fields of `npx skills add --json`, and ours after them.
+impl Serialize for Outcome {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        use serde::ser::SerializeMap;
+        let status = match self.action {
+            Action::Removed => "removed",
+            Action::Skipped => "skipped",
+            Action::Failed => "failed",
+            _ => "installed",
+        };
+        let mut map = serializer.serialize_map(None)?;
+        map.serialize_entry("name", &self.name)?;
+        map.serialize_entry("status", status)?;
+        map.serialize_entry("action", &self.action)?;
+        map.serialize_entry("scope", &self.scope)?;
+        if let Some(error) = &self.error {
+            map.serialize_entry(if self.action == Action::Skipped { "reason" } else { "error" }, &error.to_string())?;
+            map.serialize_entry("hint", &error.hint())?;
+            return map.end();
+        }
+        map.serialize_entry("source", &self.source)?;
+        map.serialize_entry("ref", &self.reference)?;
+        map.serialize_entry("commit", &self.commit)?;
+        map.serialize_entry("hash", &self.digest)?;
+        map.serialize_entry("path", &self.path)?;
+        map.serialize_entry("agents", &self.agents)?;
+        map.serialize_entry("mode", if self.copy { "copy" } else { "symlink" })?;
+        map.serialize_entry("edited", &self.edited)?;
+        map.serialize_entry("security", &())?;
+        map.end()
+    }
+}

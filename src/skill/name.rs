@@ -1,0 +1,69 @@
+//! From the name that an author wrote to a folder name that is safe everywhere.
+
+use unicode_normalization::UnicodeNormalization;
+use unicode_normalization::char::is_combining_mark;
+
+use crate::error::{Error, Result};
+use crate::tree::path::is_windows_device;
+
+const MAX_BYTES: usize = 255;
+
+/// For ASCII this is the rule of `npx skills`, so that both tools use the same folders.
+pub(crate) fn folder_name(name: &str) -> String {
+    let mut folder = String::new();
+    for character in name.to_lowercase().nfc() {
+        if character.is_alphanumeric() || is_combining_mark(character) || matches!(character, '.' | '_') {
+            folder.push(character);
+        } else if !folder.ends_with('-') {
+            folder.push('-');
+        }
+    }
+    let mut folder = folder.trim_matches(['.', '-']).to_owned();
+    if is_windows_device(&folder) {
+        folder.insert_str(0, "skill-");
+    }
+    match folder[..folder.floor_char_boundary(MAX_BYTES)].trim_end_matches(['.', '-']) {
+        "" => "unnamed-skill".to_owned(),
+        folder => folder.to_owned(),
+    }
+}
+
+/// Checks a name that is used as a folder just as it stands.
+pub(crate) fn check_folder_name(name: &str) -> Result<()> {
+    let folder = folder_name(name);
+    if folder == name {
+        return Ok(());
+    }
+    Err(Error::invalid(format!("`{name}` cannot be the name of a skill's folder")).with_hint(format!("use `{folder}`")))
+}
+
+/// Whether the specification allows the characters of `name`, in any script.
+pub(super) fn is_conventional(name: &str) -> bool {
+    folder_name(name) == name && !name.contains(['.', '_'])
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn folder_names_are_safe_stable_and_keep_every_script() {
+        for (name, folder) in [
+            ("Receipt Sorter", "receipt-sorter"),
+            ("receipt_sorter", "receipt_sorter"),
+            ("finance:receipts", "finance-receipts"),
+            ("-7day-receipts", "7day-receipts"),
+            ("收据整理", "收据整理"),
+            ("हिन्दी", "हिन्दी"),
+            ("Cafe\u{301}", "caf\u{e9}"),
+            ("../../etc/passwd", "etc-passwd"),
+            (".git", "git"),
+            ("NUL", "skill-nul"),
+            ("***", "unnamed-skill"),
+            (&"长".repeat(100), &"长".repeat(85)),
+        ] {
+            assert_eq!(folder_name(name), folder);
+            assert_eq!(folder_name(folder), folder);
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! YAML read into plain values, within a budget, with every scalar kept as it was written.
+
+use std::cell::Cell;
+use std::fmt;
+
+use serde::Deserialize;
+use serde::de::{self, DeserializeSeed, Deserializer, MapAccess, SeqAccess, Visitor};
+
+// Aliases can expand a small block to hundreds of megabytes.
+const MAX_NODES: usize = 10_000;
+const MAX_TEXT_BYTES: usize = 1 << 20;
+// The parser's time grows with the square of bracket nesting.
+const MAX_BRACKETS: usize = 128;
+const OVER_BUDGET: &str = "the frontmatter is nested or repeated too much to be read";
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Value {
+    Null,
+    Bool(bool),
+    /// As written: `1.10` stays `1.10`.
+    Number(String),
+    Text(String),
+    List(Vec<Value>),
+    Map(Vec<(String, Value)>),
+}
+
+impl Value {
+    pub fn get(&self, key: &str) -> Option<&Value> {
+        let Value::Map(entries) = self else { return None };
+        entries.iter().rfind(|(name, _)| name == key).map(|(_, value)| value)
+    }
+
+    /// A scalar as trimmed text, unless it is empty.
+    pub fn text(&self) -> Option<&str> {
+        match self {
+            Value::Text(text) | Value::Number(text) => Some(text.trim()).filter(|text| !text.is_empty()),
+            Value::Bool(flag) => Some(if *flag { "true" } else { "false" }),
+            _ => None,
+        }
+    }
+}
+
+pub(super) enum Failure {
+    OverBudget(&'static str),
+    Syntax { line: usize, message: String },
+}
+
+pub(super) fn parse(text: &str) -> Result<Value, Failure> {
+    let mut depth = 0usize;
+    for byte in text.bytes() {
+        match byte {
+            b'[' | b'{' if depth == MAX_BRACKETS => return Err(Failure::OverBudget(OVER_BUDGET)),
+            b'[' | b'{' => depth += 1,
+            b']' | b'}' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+    }
+    let read = |shape: Option<&Value>, tally: &Tally| {
+        Seed { shape, tally }.deserialize(serde_yaml::Deserializer::from_str(text)).map_err(|error| {
+            let message = error.to_string();
+            if message.contains(OVER_BUDGET) || message.contains("limit exceeded") {
+                return Failure::OverBudget(OVER_BUDGET);
+            }
+            let message = message.split(" at line ").next().unwrap_or_default().to_owned();
+            Failure::Syntax { line: error.location().map_or(1, |place| place.line()), message }
+        })
+    };
+    // The parser only yields a number's text when asked for a string, so a second pass asks for those.
+    let tally = Tally::default();
+    let value = read(None, &tally)?;
+    if tally.has_numbers.get() { read(Some(&value), &Tally::default()) } else { Ok(value) }
+}
+
+#[derive(Default)]
+struct Tally {
+    nodes: Cell<usize>,
+    bytes: Cell<usize>,
+    has_numbers: Cell<bool>,
+}
+
+impl Tally {
+    fn spend<E: de::Error>(&self, nodes: usize, bytes: usize) -> Result<(), E> {
+        self.nodes.set(self.nodes.get() + nodes);
+        self.bytes.set(self.bytes.get() + bytes);
+        if self.nodes.get() > MAX_NODES || self.bytes.get() > MAX_TEXT_BYTES {
+            return Err(E::custom(OVER_BUDGET));
+        }
+        Ok(())
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Seed<'a> {
+    shape: Option<&'a Value>,
+    tally: &'a Tally,
+}
+
+impl Seed<'_> {
+    fn child(self, index: usize) -> Self {
+        let shape = match self.shape {
+            Some(Value::List(items)) => items.get(index),
+            Some(Value::Map(entries)) => entries.get(index).map(|(_, value)| value),
+            _ => None,
+        };
+        Self { shape, ..self }
+    }
+
+    fn number<E>(self) -> Result<Value, E> {
+        self.tally.has_numbers.set(true);
+        Ok(Value::Number(String::new()))
+    }
+}
+
+impl<'de> DeserializeSeed<'de> for Seed<'_> {
+    type Value = Value;
+
+    fn deserialize<D: Deserializer<'de>>(self, deserializer: D) -> Result<Value, D::Error> {
+        self.tally.spend(1, 0)?;
+        if !matches!(self.shape, Some(Value::Number(_))) {
+            return deserializer.deserialize_any(self);
+        }
+        let text = String::deserialize(deserializer)?;
+        self.tally.spend(0, text.len())?;
+        Ok(Value::Number(text))
+    }
+}
+
+impl<'de> Visitor<'de> for Seed<'_> {
+    type Value = Value;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("a value without a tag")
+    }
+
+    fn visit_unit<E>(self) -> Result<Value, E> {
+        Ok(Value::Null)
+    }
+
+    fn visit_none<E>(self) -> Result<Value, E> {
+        Ok(Value::Null)
+    }
+
+    fn visit_bool<E>(self, flag: bool) -> Result<Value, E> {
+        Ok(Value::Bool(flag))
+    }
+
+    fn visit_i64<E>(self, _: i64) -> Result<Value, E> {
+        self.number()
+    }
+
+    fn visit_u64<E>(self, _: u64) -> Result<Value, E> {
+        self.number()
+    }
+
+    fn visit_i128<E>(self, _: i128) -> Result<Value, E> {
+        self.number()
+    }
+
+    fn visit_u128<E>(self, _: u128) -> Result<Value, E> {
+        self.number()
+    }
+
+    fn visit_f64<E>(self, _: f64) -> Result<Value, E> {
+        self.number()
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Value, E> {
+        self.tally.spend(0, text.len())?;
+        Ok(Value::Text(text.to_owned()))
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(self, mut sequence: A) -> Result<Value, A::Error> {
+        let mut items = Vec::new();
+        while let Some(item) = sequence.next_element_seed(self.child(items.len()))? {
+            items.push(item);
+        }
+        Ok(Value::List(items))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, mut map: A) -> Result<Value, A::Error> {
+        let mut entries = Vec::new();
+        while let Some(key) = map.next_key::<String>()? {
+            self.tally.spend(0, key.len())?;
+            let value = map.next_value_seed(self.child(entries.len()))?;
+            entries.push((key, value));
+        }
+        Ok(Value::Map(entries))
+    }
+}

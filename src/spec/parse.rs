@@ -1,0 +1,210 @@
+//! The one parser for source spellings.
+
+use percent_encoding::percent_decode_str;
+use url::Url;
+
+use super::{Login, Origin, Spec, redact};
+use crate::error::{Error, Result};
+use crate::skill::SKILL_FILE;
+use crate::tree::path::clean_subpath;
+
+/// Repositories that moved, and that `npx skills` follows too.
+const RENAMED: [(&str, &str); 2] = [
+    ("vercel-labs/vercel-skills", "vercel-labs/agent-skills"),
+    ("coinbase/agentWallet", "coinbase/agentic-wallet-skills"),
+];
+const DOWNLOAD_HOSTS: [&str; 3] = ["raw.githubusercontent.com", "codeload.github.com", "objects.githubusercontent.com"];
+const SPELLINGS: &str = "write `owner/repo`, a git URL, or a folder such as `./skills`";
+
+/// `github_host` is an enterprise host that `owner/repo` stands for, in place of github.com.
+pub(crate) fn parse(typed: &str, github_host: Option<&str>) -> Result<Spec> {
+    let typed = typed.trim();
+    if typed.is_empty() || typed.starts_with('-') || typed.contains(char::is_control) {
+        return Err(not_a_source(typed));
+    }
+    if is_folder(typed) {
+        return Ok(Spec::new(Origin::Local(typed.to_owned())));
+    }
+    let (location, fragment) = typed.split_once('#').unwrap_or((typed, ""));
+    let mut spec = parse_location(location, github_host)?;
+    // In a browser's URL the fragment is a place on the page.
+    if spec.ref_and_path.is_some() {
+        return Ok(spec);
+    }
+    let (reference, skill) = fragment.split_once('@').unwrap_or((fragment, ""));
+    if !skill.is_empty() {
+        spec.skill = Some(decode(skill));
+    }
+    spec.with(Some(decode(reference)).filter(|reference| !reference.is_empty()).as_deref(), None)
+}
+
+/// Git's own rules, which also keep a ref from being read as an option or a protocol line.
+pub(crate) fn check_ref(reference: &str) -> Result<()> {
+    if reference.starts_with(['^', '~', '=', '<', '>', '*']) {
+        return Err(unsupported(&format!("the version range `{reference}`"), "name a branch, a tag or a commit"));
+    }
+    let is_bad = reference.is_empty()
+        || reference.starts_with(['-', '/'])
+        || reference.contains("..")
+        || reference.contains(|c: char| c.is_control() || " ~^:?*[\\".contains(c));
+    if is_bad {
+        return Err(Error::invalid(format!("`{reference}` is not the name of a branch, tag or commit")));
+    }
+    Ok(())
+}
+
+fn is_folder(typed: &str) -> bool {
+    let typed = typed.replace('\\', "/");
+    let is_drive = typed.starts_with(|c: char| c.is_ascii_alphabetic()) && typed.get(1..3) == Some(":/");
+    is_drive || matches!(typed.split('/').next(), Some("" | "." | ".." | "~"))
+}
+
+fn parse_location(location: &str, github_host: Option<&str>) -> Result<Spec> {
+    if let Some(rest) = location.strip_prefix("github:") {
+        return parse_location(rest, github_host);
+    }
+    if let Some(rest) = location.strip_prefix("gitlab:") {
+        return parse_web_url(&format!("https://gitlab.com/{rest}"), github_host);
+    }
+    if let Some((scheme, _)) = location.split_once("://") {
+        return match scheme.to_ascii_lowercase().as_str() {
+            "http" | "https" => parse_web_url(location, github_host),
+            "ssh" | "git+ssh" | "git" | "file" => parse_plain_url(location),
+            _ => Err(unsupported(&format!("`{}`", redact(location)), SPELLINGS)),
+        };
+    }
+    let first = location.split('/').next().unwrap_or_default();
+    if let Some((host, _)) = first.split_once(':') {
+        // `helper::address` would make git run a program.
+        if host.is_empty() || host.contains("@-") || location.contains("::") && !host.contains('[') {
+            return Err(not_a_source(location));
+        }
+        return Ok(Spec::new(Origin::Git(location.to_owned())));
+    }
+    if location == "notion" {
+        return Err(unsupported("Notion", SPELLINGS));
+    }
+    // No GitHub owner has a dot in its name, so this is a host.
+    if first.contains('.') && !first.starts_with('.') && location.contains('/') {
+        return parse_web_url(&format!("https://{location}"), github_host);
+    }
+    parse_shorthand(location, github_host)
+}
+
+fn parse_shorthand(location: &str, github_host: Option<&str>) -> Result<Spec> {
+    let (owner, rest) = location.split_once('/').ok_or_else(|| not_a_source(location))?;
+    let (repository, rest) = rest.split_at(rest.find(['/', '@']).unwrap_or(rest.len()));
+    let mut spec = github(&format!("https://{}", github_host.unwrap_or("github.com")), owner, repository)
+        .ok_or_else(|| not_a_source(location))?;
+    match rest.strip_prefix('@') {
+        Some("") => return Err(not_a_source(location)),
+        Some(skill) => spec.skill = Some(skill.to_owned()),
+        None => spec.path = clean_subpath(rest)?,
+    }
+    Ok(spec)
+}
+
+fn github(base: &str, owner: &str, repository: &str) -> Option<Spec> {
+    let repository = repository.strip_suffix(".git").unwrap_or(repository);
+    let is_name = |name: &str| {
+        !name.trim_matches('.').is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "-_.".contains(c))
+    };
+    let name = format!("{owner}/{repository}");
+    let name = RENAMED.iter().find(|(old, _)| *old == name).map_or(name.as_str(), |(_, new)| new);
+    (is_name(owner) && !owner.contains('.') && is_name(repository))
+        .then(|| Spec::new(Origin::Git(format!("{base}/{name}.git"))))
+}
+
+/// SSH, git and file URLs go to git unchanged.
+fn parse_plain_url(location: &str) -> Result<Spec> {
+    let authority = location.split('/').nth(2).unwrap_or_default();
+    if authority.starts_with('-') || authority.contains("@-") {
+        return Err(not_a_source(location));
+    }
+    if redact(location) != location {
+        return Err(Error::invalid(format!("`{}` holds a password, which git does not use there", redact(location)))
+            .with_hint("remove it from the URL"));
+    }
+    Ok(Spec::new(Origin::Git(location.to_owned())))
+}
+
+fn parse_web_url(location: &str, github_host: Option<&str>) -> Result<Spec> {
+    // The URL parser would resolve `..` and so name another repository.
+    if location.split(['/', '?']).any(|part| decode(part) == "..") {
+        return Err(not_a_source(location));
+    }
+    let url = Url::parse(location).map_err(|cause| {
+        let host_and_path = location.rsplit('@').next().unwrap_or_default();
+        Error::invalid(format!("`{host_and_path}` is not a URL: {cause}")).with_hint(SPELLINGS)
+    })?;
+    let host = url.host_str().unwrap_or_default().trim_start_matches("www.");
+    let parts: Vec<&str> = url.path().split('/').filter(|part| !part.is_empty()).collect();
+    let base = url.origin().ascii_serialization();
+    let repository = |parts: &[&str], suffix: &str| {
+        let path = parts.join("/");
+        let suffix = if path.ends_with(".git") { "" } else { suffix };
+        Spec::new(Origin::Git(format!("{base}/{path}{suffix}")))
+    };
+    let download = || unsupported(&format!("the download `{base}{}`", url.path()), "name its git repository instead");
+
+    let mut spec = if host == "notion.so" || host == "notion.com" {
+        return Err(unsupported("Notion", SPELLINGS));
+    } else if DOWNLOAD_HOSTS.contains(&host) {
+        return Err(download());
+    } else if host == "github.com" || Some(host) == github_host {
+        let [owner, name, page @ ..] = &parts[..] else { return Err(not_a_source(location)) };
+        if matches!(
+            page,
+            ["archive" | "raw", ..] | ["releases", "download", ..] | ["releases", "latest", "download", ..]
+        ) {
+            return Err(download());
+        }
+        let base = if host == "github.com" { "https://github.com" } else { &base };
+        let (name, skill) = name.split_once('@').map_or((*name, None), |(name, skill)| (name, Some(decode(skill))));
+        let spec = github(base, owner, name).ok_or_else(|| not_a_source(location))?;
+        at_page(Spec { skill, ..spec }, page)?
+    } else if let Some(dash) = parts.iter().position(|part| *part == "-") {
+        if matches!(parts[dash + 1..], ["archive" | "raw", ..]) {
+            return Err(download());
+        }
+        at_page(repository(&parts[..dash], ".git"), &parts[dash + 1..])?
+    } else if parts.contains(&"_git") {
+        let query = |key| url.query_pairs().find(|(name, _)| name == key).map(|(_, value)| value.into_owned());
+        let version = query("version");
+        let reference =
+            version.as_deref().and_then(|v| ["GB", "GT", "GC"].iter().find_map(|kind| v.strip_prefix(kind)));
+        repository(&parts, "").with(reference, query("path").as_deref())?
+    } else if let [_, _, "tree" | "blob", _, ..] = parts[..] {
+        at_page(repository(&parts[..2], ".git"), &parts[2..])?
+    } else if [".md", ".zip", ".tar", ".tar.gz", ".tgz"].iter().any(|ending| url.path().ends_with(ending)) {
+        return Err(download());
+    } else {
+        repository(&parts, if host == "gitlab.com" { ".git" } else { "" })
+    };
+    if !url.username().is_empty() || url.password().is_some() {
+        spec.login = Some(Login { user: decode(url.username()), password: decode(url.password().unwrap_or_default()) });
+    }
+    Ok(spec)
+}
+
+/// `page` is what follows the repository in a browser's URL.
+fn at_page(mut spec: Spec, page: &[&str]) -> Result<Spec> {
+    if let ["tree", _, ..] | ["blob", _, .., SKILL_FILE] = page {
+        let both = clean_subpath(&decode(&page[1..].join("/")))?;
+        check_ref(both.split('/').next().unwrap_or_default())?;
+        spec.ref_and_path = Some(both);
+    }
+    Ok(spec)
+}
+
+fn decode(text: &str) -> String {
+    percent_decode_str(text).decode_utf8_lossy().into_owned()
+}
+
+fn not_a_source(typed: &str) -> Error {
+    Error::invalid(format!("`{}` is not a source", redact(typed))).with_hint(SPELLINGS)
+}
+
+fn unsupported(what: &str, hint: &str) -> Error {
+    Error::invalid(format!("{what} is not supported as a source")).with_hint(hint)
+}

@@ -1,0 +1,159 @@
+//! Hashes of a skill's files: enough to tell what was edited without keeping the files.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use sha2::{Digest as _, Sha256};
+
+use crate::skill::SKILL_FILE;
+
+pub(crate) fn sha256(bytes: &[u8]) -> String {
+    const DIGITS: &[u8; 16] = b"0123456789abcdef";
+    let hash = Sha256::digest(bytes);
+    hash.iter().flat_map(|byte| [byte >> 4, byte & 15]).map(|digit| char::from(DIGITS[usize::from(digit)])).collect()
+}
+
+pub(crate) fn is_binary(content: &[u8]) -> bool {
+    content.contains(&0)
+}
+
+/// Text with CRLF turned into LF. Binary content is left alone.
+pub(crate) fn with_lf(content: &[u8]) -> Cow<'_, [u8]> {
+    if !content.contains(&b'\r') || is_binary(content) {
+        return Cow::Borrowed(content);
+    }
+    let mut plain = Vec::with_capacity(content.len());
+    for line in content.split_inclusive(|&byte| byte == b'\n') {
+        match line.strip_suffix(b"\r\n") {
+            Some(text) => plain.extend([text, b"\n"].into_iter().flatten()),
+            None => plain.extend(line),
+        }
+    }
+    Cow::Owned(plain)
+}
+
+/// Files that tools drop into any folder. They are no edit unless the skill itself has them.
+pub(crate) fn is_litter(path: &str) -> bool {
+    path.split('/').any(|part| matches!(part, "__pycache__" | ".DS_Store"))
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct FileSum {
+    pub sha256: String,
+    /// The hash with CRLF turned into LF, where that differs.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lf: Option<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub executable: bool,
+}
+
+impl FileSum {
+    pub fn of(content: &[u8], executable: bool) -> Self {
+        let plain = with_lf(content);
+        Self { sha256: sha256(content), lf: (plain.len() != content.len()).then(|| sha256(&plain)), executable }
+    }
+
+    /// Stands for a link or other special file, and equals no real file's sum.
+    pub fn special(description: &str) -> Self {
+        Self { sha256: format!("special:{description}"), lf: None, executable: false }
+    }
+
+    fn text_hash(&self) -> &str {
+        self.lf.as_deref().unwrap_or(&self.sha256)
+    }
+
+    pub fn has_same_text(&self, other: &Self) -> bool {
+        self.text_hash() == other.text_hash()
+    }
+}
+
+/// One file that differs from what was installed.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct FileChange {
+    /// Relative to the skill's folder.
+    pub path: String,
+    /// How it differs.
+    pub change: ChangeKind,
+}
+
+/// See [`FileChange`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum ChangeKind {
+    /// The file is new.
+    Added,
+    /// The file is gone.
+    Deleted,
+    /// Its content differs.
+    Modified,
+    /// Only its executable bit differs.
+    Mode,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Fingerprint(pub BTreeMap<String, FileSum>);
+
+impl Fingerprint {
+    /// SHA-256 over the lines that `sha256sum` prints for the files, in byte order of their paths.
+    /// Modes are left out, so that Windows gets the same answer; the lockfile lists them apart.
+    pub fn digest(&self) -> String {
+        let lines: Vec<&str> = self.0.iter().flat_map(|(path, sum)| [&sum.sha256, "  ", path, "\n"]).collect();
+        format!("sha256:{}", sha256(lines.concat().as_bytes()))
+    }
+
+    pub fn executables(&self) -> Vec<String> {
+        self.0.iter().filter(|(_, sum)| sum.executable).map(|(path, _)| path.clone()).collect()
+    }
+
+    pub fn without_litter(&self) -> Self {
+        Self(
+            self.0.iter().filter(|(path, _)| !is_litter(path)).map(|(path, sum)| (path.clone(), sum.clone())).collect(),
+        )
+    }
+
+    /// If these files are those that `digest` describes, line ends and litter aside, their true sums.
+    pub fn recognise(&self, digest: &str, executables: &[String]) -> Option<Self> {
+        let mut found = self.without_litter();
+        if found.digest() != digest {
+            for sum in found.0.values_mut() {
+                sum.sha256 = sum.lf.take().unwrap_or_else(|| sum.sha256.clone());
+            }
+        }
+        for (path, sum) in &mut found.0 {
+            sum.executable = executables.contains(path);
+        }
+        (found.digest() == digest).then_some(found)
+    }
+
+    /// Some file systems have no modes, and show every file as executable.
+    pub fn has_modes(&self) -> bool {
+        cfg!(unix) && !(self.0.contains_key(SKILL_FILE) && self.0.values().all(|sum| sum.executable))
+    }
+
+    /// The edits that turn `original` into these files. Line ends and litter are none.
+    pub fn changes_from(&self, original: &Self) -> Vec<FileChange> {
+        let has_modes = self.has_modes();
+        let mut changes = Vec::new();
+        let mut note = |path: &String, change| changes.push(FileChange { path: path.clone(), change });
+        for (path, sum) in &self.0 {
+            match original.0.get(path) {
+                None if !is_litter(path) => note(path, ChangeKind::Added),
+                Some(old) if !old.has_same_text(sum) => note(path, ChangeKind::Modified),
+                Some(old) if has_modes && old.executable != sum.executable => note(path, ChangeKind::Mode),
+                _ => {}
+            }
+        }
+        for path in original.0.keys().filter(|path| !self.0.contains_key(*path)) {
+            note(path, ChangeKind::Deleted);
+        }
+        changes.sort_by(|a, b| a.path.cmp(&b.path));
+        changes
+    }
+
+    pub fn is_unedited(&self, original: &Self) -> bool {
+        self.changes_from(original).is_empty()
+    }
+}
