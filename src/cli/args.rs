@@ -80,6 +80,8 @@ Examples:
     /// Check that installed files are those of the lockfile
     #[command(after_help = "Example:\n  skills verify pdf")]
     Verify(VerifyArgs),
+    #[command(flatten)]
+    Current(super::current::CurrentCommand),
     /// List the agents and their folders
     #[command(after_help = "Example:\n  skills agents --json")]
     Agents(JsonArg),

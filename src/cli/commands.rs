@@ -30,6 +30,7 @@ impl Commands<'_> {
             Command::Remove(args) => self.remove(args),
             Command::Ls(args) => self.list(args),
             Command::Verify(args) => self.verify(args),
+            Command::Current(command) => self.keep_current(command),
             Command::Agents(args) => {
                 let agents = self.workspace.agents();
                 output::show(args.json, &agents, || listings::agents(&self.workspace, &agents)).map(|()| true)

@@ -3,6 +3,7 @@
 mod args;
 mod changes;
 mod commands;
+mod current;
 mod listings;
 mod output;
 mod terminal;

@@ -68,3 +68,12 @@ pub(super) fn record(site: &Site<'_>, folder: &Path, entry: &Entry) -> Result<()
     fs::replace_file(&folder.join(ENTRY_FILE), &[&to_json(entry)?], false)?;
     Ok(numbered_folders(site)?.iter().rev().skip(LENGTH).try_for_each(|(_, folder)| fs::remove(folder))?)
 }
+
+/// Newest first, each with its folder.
+pub(crate) fn list(site: &Site<'_>) -> Result<Vec<(PathBuf, Entry)>> {
+    let mut entries = Vec::new();
+    for (_, folder) in numbered_folders(site)?.into_iter().rev() {
+        entries.extend(state::read_json(&folder.join(ENTRY_FILE))?.map(|entry| (folder, entry)));
+    }
+    Ok(entries)
+}

@@ -77,13 +77,8 @@ impl Original {
 impl<'a> Session<'a> {
     /// Waits for other commands in this scope, and clears up after one that was killed.
     pub fn open(site: &'a Site<'a>, access: Access) -> Result<Self> {
-        let mut lock = None;
-        if access == Access::Write || transaction::is_unfinished(site) {
-            lock = Some(FileLock::acquire(&site.state_dir.join("lock"), false, || {
-                site.context.notify(Notice::note("waiting", "waiting for another `skills` command to finish"));
-            })?);
-            transaction::recover(site)?;
-        }
+        let lock =
+            if access == Access::Write { Some(Self::lock(site)?) } else { Self::recover(site).map(|()| None)? };
         let (manifest_file, lock_file) = (Original::read(site, MANIFEST_FILE)?, Original::read(site, LOCK_FILE)?);
         let manifest = manifest_file
             .parse(site, Manifest::parse)
@@ -96,10 +91,23 @@ impl<'a> Session<'a> {
             old_manifest: (manifest_file, manifest.to_text()),
             old_lockfile: (lock_file, lockfile.clone()),
             old_records: BTreeMap::new(),
-            lock: lock.filter(|_| access == Access::Write),
+            lock,
             manifest,
             lockfile,
         })
+    }
+
+    fn lock(site: &Site<'_>) -> Result<FileLock> {
+        let lock = FileLock::acquire(&site.state_dir.join("lock"), false, || {
+            site.context.notify(Notice::note("waiting", "waiting for another `skills` command to finish"));
+        })?;
+        transaction::recover(site)?;
+        Ok(lock)
+    }
+
+    /// For a command that only reads: waits for a change that is under way, or clears up after it.
+    pub fn recover(site: &Site<'_>) -> Result<()> {
+        if transaction::is_unfinished(site) { Self::lock(site).map(drop) } else { Ok(()) }
     }
 
     pub fn writes(&self) -> bool {
@@ -151,6 +159,17 @@ impl<'a> Session<'a> {
         if manifest != self.old_manifest.1 {
             steps.push(self.old_manifest.0.replaced_by_text(&manifest));
         }
+        self.apply(steps, command)
+    }
+
+    /// For steps that themselves bring the manifest and the lockfile to where they belong.
+    pub fn commit_steps_alone(mut self) -> Result<()> {
+        let steps = std::mem::take(&mut self.steps);
+        self.apply(steps, None).map(drop)
+    }
+
+    fn apply(self, mut steps: Vec<Step>, command: Option<&str>) -> Result<Option<FileLock>> {
+        steps.retain(|step| step.before.is_some() || step.content.is_some());
         if !self.writes() {
             return Ok(None);
         }

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::confirm::confirm;
 use super::{Action, Outcome, Report};
 use crate::agents::Agent;
 use crate::error::{Error, Result};
@@ -11,7 +12,6 @@ use crate::lockfile::Pin;
 use crate::manifest::Request;
 use crate::parallel;
 use crate::resolve::{Locked, Resolver};
-use crate::skill::SKILL_FILE;
 use crate::tree::Tree;
 
 /// What should become of one skill.
@@ -84,8 +84,8 @@ pub(super) struct Sync<'a> {
     failures: Vec<Outcome>,
     /// Shown once the change is certain.
     notices: Vec<Notice>,
-    /// Each skill that was written, with the folders that it must be readable through.
-    to_check: Vec<(String, Vec<Target>)>,
+    /// The folders that each installed skill must be readable through.
+    targets: BTreeMap<String, Vec<Target>>,
 }
 
 impl<'a> Sync<'a> {
@@ -97,7 +97,7 @@ impl<'a> Sync<'a> {
             outcomes: BTreeMap::new(),
             failures: Vec::new(),
             notices: Vec::new(),
-            to_check: Vec::new(),
+            targets: BTreeMap::new(),
         }
     }
 
@@ -191,7 +191,7 @@ impl<'a> Sync<'a> {
         self.outcomes.insert(name.clone(), outcome);
         self.session.set_record(&name, plan.record);
         self.session.steps.extend(plan.steps);
-        self.to_check.push((name, goal.targets));
+        self.targets.insert(name, goal.targets);
     }
 
     fn accept_removal(&mut self, name: &str, plan: Plan) {
@@ -231,28 +231,23 @@ impl<'a> Sync<'a> {
 
     /// A change that is named by `command` can be undone.
     pub fn commit(mut self, command: Option<&str>) -> Result<Report> {
-        let (context, writes) = (self.session.site.context, self.session.writes());
+        let site = self.session.site;
         // A scope in which all failed should not be left with a manifest.
-        if !self.outcomes.is_empty() || self.failures.is_empty() {
-            // The lock is held until the result has been checked.
-            let _lock = self.session.commit(command)?;
-            for (name, targets) in self.to_check.iter().filter(|_| writes) {
-                let outcome = self.outcomes.get_mut(name).expect("it was planned");
-                let read = |target: &Target| fs_err::File::open(target.folder.join(name).join(SKILL_FILE)).err();
-                match targets.iter().find_map(read) {
-                    Some(cause) if outcome.edited => {
-                        self.notices
-                            .push(Notice::warning("unreadable", format!("agents cannot load `{name}`: {cause}")));
-                    }
-                    Some(cause) => {
-                        let error = Error::from(cause).about("it was installed, but agents cannot read it");
-                        *outcome = Outcome::failed(name, outcome.scope, error.or_hint("check the links in that path"));
-                    }
-                    None => {}
-                }
-            }
+        if self.outcomes.is_empty() && self.has_failures() {
+            return Ok(self.abandon());
         }
-        self.notices.into_iter().for_each(|notice| context.notify(notice));
+        let lock = self.session.commit(command)?;
+        self.notices.into_iter().for_each(|notice| site.context.notify(notice));
+        if lock.is_some() {
+            let targets = &self.targets;
+            confirm(
+                site,
+                self.outcomes
+                    .iter_mut()
+                    .filter_map(|(name, outcome)| Some((outcome, &targets.get(name)?[..])))
+                    .collect(),
+            );
+        }
         Ok(Report { outcomes: self.outcomes.into_values().chain(self.failures).collect() })
     }
 }

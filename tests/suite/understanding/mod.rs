@@ -1,0 +1,1 @@
+//! What agents really load, and writing skills.

@@ -1,0 +1,1 @@
+//! Keeping skills current, and moving over from `npx skills`.
