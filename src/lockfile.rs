@@ -6,11 +6,11 @@ use std::fmt::Write as _;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
-use crate::manifest::{Request, another_tools_file};
+use crate::manifest::{Request, another_tools_file, check_patch_path};
 use crate::skill::{check_folder_name, folder_name};
 use crate::spec::{self, Origin};
 use crate::text::{self, is_hex};
-use crate::tree::path;
+use crate::tree::{Tree, path};
 
 pub(crate) const LOCK_FILE: &str = "skills.lock";
 const VERSION: i64 = 1;
@@ -30,6 +30,14 @@ pub(crate) struct Pin {
     pub path: String,
     /// Absent for a local source, which is read anew each time.
     pub snapshot: Option<Snapshot>,
+    pub patch: Option<PatchRef>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct PatchRef {
+    /// Relative to the manifest.
+    pub path: String,
+    pub digest: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -58,6 +66,37 @@ impl Pin {
 
     pub fn commit(&self) -> Option<&str> {
         self.snapshot.as_ref().map(|snapshot| snapshot.commit.as_str())
+    }
+
+    /// The same version, renamed if need be, but not patched.
+    pub fn without_patch(&self) -> Self {
+        let snapshot = self.snapshot.clone().map(|snapshot| Snapshot { installed: None, ..snapshot });
+        Self { snapshot, patch: None, ..self.clone() }
+    }
+
+    /// The same version, where it is installed as `tree`.
+    pub fn installing(&self, tree: &Tree, patch: Option<PatchRef>) -> Self {
+        let mut pin = Self { patch, ..self.clone() };
+        if let Some(snapshot) = &mut pin.snapshot {
+            snapshot.installed = (tree.digest() != snapshot.digest).then(|| tree.digest().to_owned());
+        }
+        pin
+    }
+
+    /// `request`, changed as little as it takes for this pin to answer it.
+    pub fn fitted(&self, request: &Request) -> Request {
+        let mut request = request.clone();
+        if self.disagreement(&request).is_some() {
+            let spec = &mut request.spec;
+            if spec.ref_and_path.take().is_some() || !path::is_within(&self.path, &spec.path) {
+                spec.path.clone_from(&self.path);
+            }
+            if spec.origin.identity() != self.origin.identity() {
+                spec.origin = self.origin.clone();
+            }
+            (spec.reference, spec.skill) = (self.reference.clone(), self.skill.clone());
+        }
+        request
     }
 
     /// The name to look for in the source.
@@ -124,9 +163,31 @@ struct RawPin {
     executables: Vec<String>,
     #[serde(default)]
     links: BTreeMap<String, String>,
+    patch: Option<String>,
+    #[serde(rename = "patch-digest")]
+    patch_digest: Option<String>,
 }
 
 impl Lockfile {
+    /// Both sides of a file with git's conflict markers, or `None` if it has none.
+    pub fn parse_sides(text: &str) -> Result<Option<[Self; 2]>> {
+        let (mut sides, mut takers) = ([String::new(), String::new()], [true, true]);
+        let mut has_markers = false;
+        for line in text.split_inclusive('\n') {
+            match line.get(..7) {
+                Some("<<<<<<<") => (takers, has_markers) = ([true, false], true),
+                Some("|||||||") => takers = [false, false],
+                Some("=======") => takers = [false, true],
+                Some(">>>>>>>") => takers = [true, true],
+                _ => sides.iter_mut().zip(takers).filter(|(_, takes)| *takes).for_each(|(side, _)| side.push_str(line)),
+            }
+        }
+        let parse = |side: &str| {
+            Self::parse(side).map_err(|error| error.about("one side of its merge conflict cannot be read"))
+        };
+        has_markers.then(|| Ok([parse(&sides[0])?, parse(&sides[1])?])).transpose()
+    }
+
     pub fn parse(text: &str) -> Result<Self> {
         let raw: RawLockfile = text::from_toml(text).map_err(|error| explain(text, error))?;
         text::check_version(raw.version, VERSION)?;
@@ -159,6 +220,8 @@ impl Lockfile {
                 ("installed", raw.installed.as_deref().map(quoted)),
                 ("executables", (!executables.is_empty()).then(|| format!("[{}]", executables.join(", ")))),
                 ("links", (!links.is_empty()).then(|| format!("{{ {} }}", links.join(", ")))),
+                ("patch", raw.patch.as_deref().map(quoted)),
+                ("patch-digest", raw.patch_digest.as_deref().map(quoted)),
             ] {
                 if let Some(value) = value {
                     writeln!(text, "{key} = {value}").expect("writing to a string");
@@ -175,6 +238,8 @@ fn explain(text: &str, error: Error) -> Error {
     let version = table.get("version").and_then(toml::Value::as_integer);
     if table.contains_key("package") || text.trim_start().starts_with('{') {
         another_tools_file()
+    } else if text.lines().any(|line| line.starts_with("<<<<<<<")) {
+        error.with_hint("`skills install` mends it, without `--frozen`; then commit the result")
     } else if let Some(Err(newer)) = version.map(|version| text::check_version(version, VERSION)) {
         newer
     } else {
@@ -213,6 +278,13 @@ impl TryFrom<RawPin> for Pin {
                 installed: raw.installed.map(|digest| hex("installed", Some(digest), "sha256:", 64)).transpose()?,
             })
         };
+        let patch = match &raw.patch {
+            Some(path) => Some(PatchRef {
+                path: check_patch_path(path)?,
+                digest: hex("patch-digest", raw.patch_digest, "sha256:", 64)?,
+            }),
+            None => None,
+        };
         Ok(Self {
             name: raw.name,
             skill: raw.skill,
@@ -220,6 +292,7 @@ impl TryFrom<RawPin> for Pin {
             reference: spec.reference,
             path: spec.path,
             snapshot,
+            patch,
         })
     }
 }
@@ -232,6 +305,8 @@ impl From<Pin> for RawPin {
             source: pin.origin.as_str().to_owned(),
             reference: pin.reference,
             path: path::shown(&pin.path).to_owned(),
+            patch_digest: pin.patch.as_ref().map(|patch| patch.digest.clone()),
+            patch: pin.patch.map(|patch| patch.path),
             ..Self::default()
         };
         let Some(Snapshot { commit, tree, links, digest, executables, installed }) = pin.snapshot else { return raw };

@@ -22,6 +22,14 @@ pub(crate) struct Request {
     /// Where these differ from the manifest's defaults.
     pub agents: Option<Vec<Agent>>,
     pub copy: Option<bool>,
+    /// Relative to the manifest.
+    pub patch: Option<String>,
+}
+
+impl Request {
+    pub fn new(spec: Spec) -> Self {
+        Self { spec, agents: None, copy: None, patch: None }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -57,6 +65,7 @@ struct RawRequest {
     path: Option<String>,
     agents: Option<Vec<String>>,
     copy: Option<bool>,
+    patch: Option<String>,
 }
 
 impl Default for Manifest {
@@ -133,6 +142,9 @@ impl Manifest {
         if old.as_ref().is_none_or(|old| old.copy != request.copy) {
             assign(entry, "copy", request.copy.map(Value::from));
         }
+        if old.as_ref().is_none_or(|old| old.patch != request.patch) {
+            assign(entry, "patch", request.patch.as_deref().map(Value::from));
+        }
         if old.is_none_or(|old| old != request)
             && let Some(inline) = slot.as_inline_table_mut()
             && !inline.to_string().contains('\n')
@@ -176,8 +188,20 @@ impl RawRequest {
     fn check(self) -> Result<Request> {
         let mut spec = spec::parse(&self.source, None)?.with(self.reference.as_deref(), self.path.as_deref())?;
         spec.skill = self.skill.or(spec.skill);
-        Ok(Request { spec, agents: parse_agents(self.agents)?, copy: self.copy })
+        let patch = self.patch.as_deref().map(check_patch_path).transpose()?;
+        Ok(Request { spec, agents: parse_agents(self.agents)?, copy: self.copy, patch })
     }
+}
+
+/// We write to a patch's file, so a manifest must not be able to name just any file as one.
+pub(crate) fn check_patch_path(written: &str) -> Result<String> {
+    let path = written.trim_start_matches("./");
+    let is_patch = [".patch", ".diff"].iter().any(|ending| path.ends_with(ending));
+    if is_patch && !path.contains(':') && crate::tree::path::check_all([path].into_iter()).is_ok() {
+        return Ok(path.to_owned());
+    }
+    Err(Error::invalid(format!("`{written}` cannot be a patch"))
+        .with_hint("name a `.patch` file below the manifest's folder"))
 }
 
 pub(crate) fn another_tools_file() -> Error {

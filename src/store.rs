@@ -26,6 +26,10 @@ impl Store {
         read_entry(&self.entry(digest), executables).filter(|tree| tree.digest() == digest)
     }
 
+    pub fn has(&self, digest: &str) -> bool {
+        self.entry(digest).exists()
+    }
+
     pub fn put(&self, tree: &Tree) -> io::Result<()> {
         let index: Vec<_> = tree.files().iter().map(|(path, file)| (path, file.content.len())).collect();
         let index = serde_json::to_string(&index)? + "\n";

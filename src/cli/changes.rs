@@ -46,14 +46,21 @@ fn origin(outcome: &Outcome) -> String {
     origin.extend(
         outcome.reference.iter().filter(|name| Some(*name) != outcome.commit.as_ref()).map(|name| format!("#{name}")),
     );
+    origin.extend(outcome.previous_commit.iter().map(|commit| format!(" {commit:.7} ->")));
     origin.extend(outcome.commit.iter().map(|commit| format!(" {commit:.7}")));
+    let notes = [(outcome.patch.is_some(), " (patched)"), (outcome.edited, " (your edits kept)")];
+    origin.extend(notes.into_iter().filter(|(applies, _)| *applies).map(|(_, note)| note));
     origin
 }
 
-/// Skills that failed for one reason share one message.
 pub fn complain(report: &Report) {
+    complain_about(&report.outcomes);
+}
+
+/// Skills that failed for one reason share one message.
+pub fn complain_about(outcomes: &[Outcome]) {
     let mut groups: Vec<(String, Option<&str>, Vec<&str>)> = Vec::new();
-    for outcome in &report.outcomes {
+    for outcome in outcomes {
         let Some(error) = &outcome.error else { continue };
         let message = error.to_string();
         match groups.iter_mut().find(|(other, ..)| *other == message) {

@@ -59,6 +59,12 @@ pub fn inert(text: &str) -> String {
     text.chars().map(replace).collect()
 }
 
+/// As [`inert`], but with its lines and tabs.
+pub fn inert_lines(text: &str) -> String {
+    let line = |line: &str| line.trim_end_matches('\r').split('\t').map(inert).collect::<Vec<_>>().join("\t");
+    text.split('\n').map(line).collect::<Vec<_>>().join("\n")
+}
+
 pub fn paint(style: Style, text: &str) -> String {
     format!("{style}{}{style:#}", inert(text))
 }

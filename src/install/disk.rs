@@ -4,7 +4,8 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use crate::fs;
-use crate::tree::{FileSum, Fingerprint, path, sha256};
+use crate::tree::merge::Edited;
+use crate::tree::{File, FileMap, FileSum, Fingerprint, Tree, is_litter, path, sha256};
 
 /// Changes whenever anything of value at a path changes. `None` stands for nothing being there.
 pub(crate) type Stamp = Option<String>;
@@ -57,6 +58,25 @@ pub(crate) fn folder_stamp(files: &Fingerprint) -> Stamp {
     let files = files.without_litter();
     let executables = if files.has_modes() { files.executables() } else { Vec::new() };
     Some(format!("folder:{}", sha256(format!("{} {executables:?}", files.digest()).as_bytes())))
+}
+
+/// The files of a copy that the user may have edited. Litter that `base` lacks is left out, and
+/// where the file system has no modes, those of `base` stand.
+pub(crate) fn read_edited(folder: &Path, base: Option<&Tree>) -> io::Result<Edited> {
+    let mut sums = Fingerprint::default();
+    sum_folder(folder, "", &mut sums)?;
+    let (mut edited, has_modes) = (Edited { files: FileMap::new(), specials: Vec::new() }, sums.has_modes());
+    for (path, sum) in sums.0 {
+        let original = base.and_then(|base| base.files().get(&path));
+        if sum.is_special() || path.contains(char::REPLACEMENT_CHARACTER) {
+            edited.specials.push(path);
+        } else if original.is_some() || !is_litter(&path) {
+            let executable = if has_modes { sum.executable } else { original.is_some_and(|file| file.executable) };
+            let content = fs_err::read(folder.join(&path))?;
+            edited.files.insert(path, File::new(content, executable));
+        }
+    }
+    Ok(edited)
 }
 
 fn sum_folder(folder: &Path, prefix: &str, files: &mut Fingerprint) -> io::Result<()> {

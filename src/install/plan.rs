@@ -2,15 +2,17 @@
 
 use std::path::{Path, PathBuf};
 
-use super::disk::Found;
+use super::conflicts::{self, Conflict, Merged, OnConflict};
+use super::disk::{Found, read_edited};
 use super::state::Record;
 use super::step::{Content, Step, Worth};
 use super::survey::{Halt, Place, Survey, Trees};
-use super::{Site, Target};
+use super::{Site, Target, bases};
 use crate::error::Error;
 use crate::fs;
 use crate::lockfile::Pin;
-use crate::tree::Fingerprint;
+use crate::tree::merge::Merge;
+use crate::tree::{Fingerprint, Tree};
 
 /// How a skill should be installed.
 pub(crate) struct Goal {
@@ -31,6 +33,12 @@ pub(crate) struct Plan {
     pub existed: bool,
     /// Whether an existing copy gets other files.
     pub is_update: bool,
+    /// The files as installed, if they must be stored to serve as a later merge's base.
+    pub base: Option<Tree>,
+    /// If there are any, the plan must not be carried out.
+    pub conflicts: Vec<Conflict>,
+    /// Whether some of the user's lines gave way to upstream's.
+    drops_edits: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -51,6 +59,7 @@ pub(crate) struct Planner<'a> {
     pub survey: &'a Survey,
     pub trees: &'a Trees,
     pub force: bool,
+    pub on_conflict: OnConflict,
 }
 
 impl Planner<'_> {
@@ -109,6 +118,15 @@ impl Planner<'_> {
             plan.steps.extend(content.map(|content| self.step(place, *is, Some(content))));
         }
         let places = paths.into_iter().filter(|path| Some(path) != source.as_ref()).collect();
+        for step in plan.steps.iter_mut().filter(|step| plan.drops_edits && step.worth == Worth::Carried) {
+            step.worth = Worth::Precious;
+        }
+        if bases::is_lacking(self.site, &goal.pin, || expected.digest()) {
+            plan.base = match self.trees.get(&goal.pin) {
+                Err(needs @ Halt::Needs(_)) => return Err(needs),
+                base => base.ok(),
+            };
+        }
         plan.record = Some(Record { pin: goal.pin.clone(), files: expected, places, copy: goal.copy });
         plan.real = Some(real);
         Ok(plan)
@@ -140,9 +158,27 @@ impl Planner<'_> {
         if base == *expected {
             return Ok(None);
         }
-        Err(Error::conflict(format!("`{}` was edited, so it was not replaced", self.site.context.show(&place.path)))
-            .with_hint("`--force` replaces it and keeps a copy of the edits")
-            .into())
+        plan.is_update = true;
+        let (theirs, base) = (self.trees.get(&goal.pin)?, self.survey.base(self.site, self.trees)?);
+        let ours = read_edited(&place.path, Some(&base))?;
+        let merged_copy =
+            |merge: Merge| Content::Copy { from: place.path.clone(), changes: merge.changes.into_iter().collect() };
+        let sides = (&base, &ours, &theirs);
+        Ok(
+            match conflicts::merge(self.site, &self.survey.name, self.on_conflict, sides, |merge| {
+                Ok(merged_copy(merge))
+            })? {
+                Merged::Clean { merge, drops_edits } => {
+                    plan.drops_edits |= drops_edits;
+                    Some(merged_copy(merge))
+                }
+                Merged::Settled(folder) => Some(Content::copy_of(&folder)),
+                Merged::Stuck(conflict) => {
+                    plan.add_conflict(conflict);
+                    None
+                }
+            },
+        )
     }
 
     pub fn uninstall(&self) -> Result<Plan, Halt> {
@@ -197,18 +233,11 @@ impl Planner<'_> {
             }
             Found::Folder(files) => files,
         };
-        let is_locked_version = || match survey.locked.as_ref().map(|locked| survey.files_of(locked, self.trees)) {
-            Some(Ok(locked)) => Ok(files.is_unedited(&locked)),
-            Some(Err(needs @ Halt::Needs(_))) => Err(needs),
-            // What cannot be compared counts as edited, which loses nothing.
-            Some(Err(Halt::Failed(_))) | None => Ok(false),
-        };
         Ok(if expected.is_some_and(|expected| files.is_unedited(expected)) {
             Condition::Current
         } else if files.without_litter().0.is_empty() {
             Condition::Vacant
-        } else if survey.record.as_ref().is_some_and(|record| files.is_unedited(&record.files)) || is_locked_version()?
-        {
+        } else if survey.is_known_version(files, self.trees)? {
             Condition::Outdated
         } else if place.is_claimed {
             Condition::Edited
@@ -244,6 +273,15 @@ impl Planner<'_> {
             self.site.context.show(&place.path)
         ))
         .with_hint("use another name with `add --as NAME`, or pass `--force` to replace it and keep a copy")
+    }
+}
+
+impl Plan {
+    /// A copy that is the template for others is merged once for each of them.
+    fn add_conflict(&mut self, conflict: Conflict) {
+        if self.conflicts.iter().all(|other| other.folder != conflict.folder) {
+            self.conflicts.push(conflict);
+        }
     }
 }
 

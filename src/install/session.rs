@@ -7,13 +7,15 @@ use super::disk::{file_stamp, stamp_at};
 use super::history::Entry;
 use super::state::{Record, STATE_FILE, State, to_json};
 use super::step::{Content, Step, Worth};
-use super::{Scope, Site, gitignore, transaction};
-use crate::error::{Error, Result};
+use super::{Scope, Site, bases, gitignore, transaction};
+use crate::error::Result;
 use crate::frontend::Notice;
 use crate::fs::{self, FileLock};
 use crate::lockfile::{LOCK_FILE, Lockfile};
 use crate::manifest::{MANIFEST_FILE, Manifest};
+use crate::resolve::Resolver;
 use crate::text;
+use crate::tree::Tree;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Access {
@@ -41,8 +43,11 @@ pub(crate) struct Session<'a> {
     state: State,
     /// Changes to skills' folders that are planned so far.
     pub steps: Vec<Step>,
+    /// Merge bases to be stored with them.
+    pub bases: Vec<Tree>,
     old_manifest: (Original, String),
-    old_lockfile: (Original, Lockfile),
+    /// Without content if it had conflict markers, so that it is written in any case.
+    old_lockfile: (Original, Option<Lockfile>),
     old_records: BTreeMap<String, Option<Record>>,
     lock: Option<FileLock>,
 }
@@ -77,19 +82,36 @@ impl Original {
 impl<'a> Session<'a> {
     /// Waits for other commands in this scope, and clears up after one that was killed.
     pub fn open(site: &'a Site<'a>, access: Access) -> Result<Self> {
+        Self::open_and_mend(site, access, None)
+    }
+
+    /// With a `mender`, a lockfile that has git's conflict markers is accepted.
+    pub fn open_and_mend(site: &'a Site<'a>, access: Access, mender: Option<&'a Resolver<'a>>) -> Result<Self> {
         let lock =
             if access == Access::Write { Some(Self::lock(site)?) } else { Self::recover(site).map(|()| None)? };
         let (manifest_file, lock_file) = (Original::read(site, MANIFEST_FILE)?, Original::read(site, LOCK_FILE)?);
         let manifest = manifest_file
             .parse(site, Manifest::parse)
             .map_err(|error| error.or_hint("correct the file, then run the command again"))?;
-        let lockfile = lock_file.parse(site, Lockfile::parse)?;
+        let (lockfile, was_whole) =
+            lock_file.parse(site, |text| match mender.zip(Lockfile::parse_sides(text).transpose()) {
+                Some((mender, sides)) => {
+                    site.context.notify(Notice::note(
+                        "mended",
+                        format!("{LOCK_FILE} has conflict markers; both sides' pins are kept"),
+                    ));
+                    Ok((mender.join(&manifest, sides?), false))
+                }
+                None => Ok((Lockfile::parse(text)?, true)),
+            })?;
+        let old_lockfile = (was_whole || lock_file.bytes.is_none()).then(|| lockfile.clone());
         Ok(Self {
             site,
             state: State::load(&site.state_dir)?.unwrap_or_else(|| State::empty(&site.root)),
             steps: Vec::new(),
             old_manifest: (manifest_file, manifest.to_text()),
-            old_lockfile: (lock_file, lockfile.clone()),
+            old_lockfile: (lock_file, old_lockfile),
+            bases: Vec::new(),
             old_records: BTreeMap::new(),
             lock,
             manifest,
@@ -123,15 +145,6 @@ impl<'a> Session<'a> {
         self.old_manifest.0.bytes.is_some()
     }
 
-    pub fn require_manifest(&self) -> Result<()> {
-        if self.has_manifest() {
-            return Ok(());
-        }
-        let site = self.site;
-        Err(Error::not_found(format!("there is no {MANIFEST_FILE} in `{}`", site.root.display()))
-            .with_hint(format!("`skills add SOURCE{}` installs a skill and starts one", site.scope.flag())))
-    }
-
     pub fn records(&self) -> &BTreeMap<String, Record> {
         &self.state.skills
     }
@@ -152,7 +165,7 @@ impl<'a> Session<'a> {
     pub fn commit(mut self, command: Option<&str>) -> Result<Option<FileLock>> {
         let mut steps = std::mem::take(&mut self.steps);
         steps.extend(self.gitignore_step()?);
-        if self.lockfile != self.old_lockfile.1 {
+        if Some(&self.lockfile) != self.old_lockfile.1.as_ref() {
             steps.push(self.old_lockfile.0.replaced_by_text(&self.lockfile.to_text()));
         }
         let manifest = self.manifest.to_text();
@@ -172,6 +185,9 @@ impl<'a> Session<'a> {
         steps.retain(|step| step.before.is_some() || step.content.is_some());
         if !self.writes() {
             return Ok(None);
+        }
+        if !self.bases.is_empty() {
+            bases::keep(self.site, &self.bases)?;
         }
         let command = command.filter(|_| !steps.is_empty());
         if !self.old_records.is_empty() {

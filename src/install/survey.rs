@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::disk::Found;
 use super::state::Record;
-use super::{Session, Target};
+use super::{Session, Site, Target, bases};
 use crate::error::{Error, Result};
 use crate::fs;
 use crate::lockfile::Pin;
@@ -25,6 +25,8 @@ pub(crate) struct Survey {
     pub name: String,
     pub places: Vec<Place>,
     pub record: Option<Record>,
+    /// The record describes what another tool installed.
+    is_assumed: bool,
     pub locked: Option<Pin>,
     /// The user's own folders that a local skill is read from. The one to be installed is not among `places`.
     pub sources: Vec<PathBuf>,
@@ -40,9 +42,11 @@ impl Survey {
         had: &[Target],
         wants: &[Target],
         goal: Option<&Pin>,
+        assumed: Option<&Record>,
     ) -> Result<Self> {
         let site = session.site;
-        let (record, locked) = (session.records().get(name).cloned(), session.lockfile.pins.get(name).cloned());
+        let (record, locked) =
+            (assumed.or(session.records().get(name)).cloned(), session.lockfile.pins.get(name).cloned());
         let pins = goal.into_iter().chain(&locked).chain(record.as_ref().map(|record| &record.pin));
         let sources: Vec<PathBuf> = pins.filter_map(|pin| site.local_folder(pin)).collect();
         let own_source = goal.and_then(|pin| site.local_folder(pin));
@@ -70,11 +74,33 @@ impl Survey {
                 .for_each(|place| place.is_claimed |= had.iter().any(|target| inside(target) == place.path));
         }
         let in_place = own_source.filter(|source| wants.iter().chain(had).any(|target| inside(target) == *source));
-        Ok(Self { name: name.to_owned(), places, record, locked, sources, in_place })
+        Ok(Self { name: name.to_owned(), places, record, is_assumed: assumed.is_some(), locked, sources, in_place })
     }
 
     pub fn place(&self, path: &Path) -> Option<&Place> {
         self.places.iter().find(|place| place.path == path)
+    }
+
+    /// Whether `files` are, unedited, the version that we installed or the one that is locked.
+    pub fn is_known_version(&self, files: &Fingerprint, trees: &Trees) -> Result<bool, Halt> {
+        if self.record.as_ref().is_some_and(|record| files.is_unedited(&record.files)) {
+            return Ok(true);
+        }
+        match self.locked.as_ref().map(|locked| self.files_of(locked, trees)) {
+            Some(Ok(locked)) => Ok(files.is_unedited(&locked)),
+            Some(Err(needs @ Halt::Needs(_))) => Err(needs),
+            // What cannot be compared counts as edited, which loses nothing.
+            Some(Err(Halt::Failed(_))) | None => Ok(false),
+        }
+    }
+
+    /// The version that the user's edits started from.
+    pub fn base(&self, site: &Site<'_>, trees: &Trees) -> Result<Tree, Halt> {
+        match (&self.record, &self.locked) {
+            (Some(record), _) => bases::of(site, record, trees),
+            (None, Some(locked)) => trees.get(locked),
+            (None, None) => Err(Error::not_found("it is not locked").with_hint("run `skills install` first").into()),
+        }
     }
 
     /// The files that `pin` installs, from the cheapest thing that knows them.
@@ -84,12 +110,18 @@ impl Survey {
                 record.pin.snapshot.as_ref().is_some_and(|recorded| {
                     recorded.installed_digest() == snapshot.installed_digest()
                         && recorded.executables == snapshot.executables
-                })
+                }) && record.pin.patch == pin.patch
+                    && !self.is_assumed
             };
             if let Some(record) = self.record.as_ref().filter(is_this_version) {
                 return Ok(record.files.clone());
             }
-            let mut folders = self.places.iter().filter_map(|place| place.found.folder());
+            // A patch may change modes, which the lockfile then does not tell.
+            let mut folders = self
+                .places
+                .iter()
+                .filter_map(|place| place.found.folder())
+                .filter(|_| pin.patch.is_none() || trees.has_failed(pin));
             if let Some(files) =
                 folders.find_map(|files| files.recognise(snapshot.installed_digest(), &snapshot.executables))
             {
@@ -115,15 +147,32 @@ impl<E: Into<Error>> From<E> for Halt {
 
 /// The files of pins, as far as they were needed.
 #[derive(Default)]
-pub(crate) struct Trees(BTreeMap<Pin, Result<Tree>>);
+pub(crate) struct Trees {
+    of_pins: BTreeMap<Pin, Result<Tree>>,
+    /// What another tool installed.
+    assumed: Vec<Tree>,
+}
 
 impl Trees {
-    pub fn insert(&mut self, pin: Pin, tree: Tree) {
-        self.0.insert(pin, Ok(tree));
+    /// Spares a fetch.
+    pub fn offer(&mut self, pin: &Pin, tree: Option<&Tree>) {
+        self.of_pins.extend(tree.map(|tree| (pin.clone(), Ok(tree.clone()))));
+    }
+
+    pub fn assume(&mut self, base: Tree) {
+        self.assumed.push(base);
+    }
+
+    pub fn assumed(&self, digest: &str) -> Option<Tree> {
+        self.assumed.iter().find(|tree| tree.digest() == digest).cloned()
     }
 
     pub fn get(&self, pin: &Pin) -> Result<Tree, Halt> {
-        Ok(self.0.get(pin).ok_or_else(|| Halt::Needs(Box::new(pin.clone())))?.clone()?)
+        Ok(self.of_pins.get(pin).ok_or_else(|| Halt::Needs(Box::new(pin.clone())))?.clone()?)
+    }
+
+    fn has_failed(&self, pin: &Pin) -> bool {
+        matches!(self.of_pins.get(pin), Some(Err(_)))
     }
 
     /// Runs `work` on every item. Whatever they need is fetched in batches, and nothing else is.
@@ -148,7 +197,7 @@ impl Trees {
                 return results.into_iter().flatten().collect();
             }
             let trees = resolver.restore(&needed.iter().collect::<Vec<_>>(), may_fetch);
-            self.0.extend(needed.into_iter().zip(trees));
+            self.of_pins.extend(needed.into_iter().zip(trees));
         }
     }
 }

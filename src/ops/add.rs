@@ -302,6 +302,7 @@ impl Adder<'_> {
                 .with_hint("install it under another name with `--as NAME`, or replace the other with `--force`"));
         }
         let mut request = self.request(session, old, pick.spec);
+        request.patch = request.patch.filter(|_| is_installed);
         let new = match pick.found? {
             Found::Known(pin) => return Ok(Job::keep(request, *pin)),
             Found::New(new) => *new,
@@ -325,7 +326,7 @@ impl Adder<'_> {
     fn request(&self, session: &Session<'_>, old: Option<&Request>, spec: Spec) -> Request {
         let (manifest, named) = (&session.manifest, &self.named_agents);
         let mut request =
-            Request { spec, agents: old.and_then(|old| old.agents.clone()), copy: old.and_then(|old| old.copy) };
+            old.map_or_else(|| Request::new(spec.clone()), |old| Request { spec: spec.clone(), ..old.clone() });
         let current = manifest.agents_of(&request);
         let wanted = if old.is_some() { agents::union(&current, named) } else { named.clone() };
         let differs = wanted.len() != current.len() || wanted.iter().any(|agent| !current.contains(agent));

@@ -31,10 +31,7 @@ impl Workspace {
         let site = Site::project(&self.context).unwrap_or_else(|| Site::global(&self.context));
         let resolver = Resolver::new(&self.context, site.local_base());
         let mut opened = Opened::new(&site, &resolver, options.spec(&site)?, options)?;
-        let offers = match options.names(&opened.spec) {
-            names if names.is_empty() => opened.offers()?,
-            names => opened.select(&names)?.into_iter().collect::<Result<_>>()?,
-        };
+        let offers = opened.named_or_offered(options)?;
         let describe = |offer: Offer| AvailableSkill {
             name: offer.frontmatter.name,
             description: offer.frontmatter.description,
@@ -128,6 +125,13 @@ impl<'a> Opened<'a> {
             () => "a skill is a folder with a SKILL.md whose frontmatter has a `description`",
         };
         Err(self.about(Error::not_found("no skill was found").with_hint(hint)))
+    }
+
+    pub fn named_or_offered(&mut self, options: &AddOptions) -> Result<Vec<Offer>> {
+        match options.names(&self.spec) {
+            names if names.is_empty() => self.offers(),
+            names => self.select(&names)?.into_iter().collect(),
+        }
     }
 
     pub fn select(&mut self, names: &[String]) -> Result<Vec<Result<Offer>>> {

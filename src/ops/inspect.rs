@@ -30,7 +30,7 @@ pub(super) fn inspect(session: &Session<'_>, names: &[&String], may_fetch: bool)
         names.iter().map(|name| (*name, cache.of(session.manifest.agents_of(&session.manifest.skills[*name]))));
     let surveyed = parallel::map_on_cores(located.collect(), |(name, targets)| {
         let targets = targets?;
-        Ok((Survey::take(session, name, &targets, &targets, session.lockfile.pins.get(name))?, targets))
+        Ok((Survey::take(session, name, &targets, &targets, session.lockfile.pins.get(name), None)?, targets))
     });
     Trees::default().supply(&resolver, may_fetch, &surveyed, |surveyed: &Result<_>, trees| {
         let (survey, targets) = surveyed.as_ref().map_err(Error::clone)?;

@@ -2,13 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use super::current::{awaits_import, import, require_manifest};
 use super::sync::{Job, Sync, Wish};
 use super::{Report, Workspace};
 use crate::error::{Error, Result};
 use crate::install::{Access, Scope, Session, Site};
-use crate::lockfile::LOCK_FILE;
+use crate::lockfile::{LOCK_FILE, Pin};
 use crate::manifest::{MANIFEST_FILE, Request};
-use crate::resolve::Resolver;
+use crate::resolve::{PatchFile, Resolver};
 
 /// Options of [`Workspace::install`].
 #[derive(Clone, Debug, Default)]
@@ -20,18 +21,24 @@ pub struct InstallOptions {
     pub frozen: bool,
     /// Replace edits and whatever else is in the way, and keep a copy of them.
     pub force: bool,
+    /// When importing `skills-lock.json`, take a branch's head where the recorded version is not found.
+    pub yes: bool,
     /// Report what would be done.
     pub dry_run: bool,
 }
 
 impl Workspace {
     /// Locks what is new in the manifest, installs what is locked, and prunes what was dropped.
-    /// An existing pin never moves.
+    /// An existing pin never moves. A project that has only a `skills-lock.json` is imported.
     pub fn install(&self, options: &InstallOptions) -> Result<Report> {
         let site = Site::find(&self.context, options.scope)?;
         let resolver = Resolver::new(&self.context, site.local_base());
-        let session = Session::open(&site, Access::unless_dry_run(options.dry_run))?;
-        session.require_manifest()?;
+        let mender = (!options.frozen).then_some(&resolver);
+        let session = Session::open_and_mend(&site, Access::unless_dry_run(options.dry_run), mender)?;
+        if !options.frozen && awaits_import(&session) {
+            return import(Sync::new(session, &resolver, options.force), &resolver, options.yes);
+        }
+        require_manifest(&session)?;
         let disagreements = disagreements(&session);
         if options.frozen && !disagreements.is_empty() {
             let lines: String = disagreements.iter().map(|(name, why)| format!("\n  `{name}` {why}")).collect();
@@ -76,8 +83,16 @@ impl Workspace {
 /// Each skill on which the manifest and the lockfile differ, and how.
 pub(super) fn disagreements(session: &Session<'_>) -> Vec<(String, String)> {
     let (requests, pins) = (&session.manifest.skills, &session.lockfile.pins);
+    let has_other_patch = |request: &Request, pin: &Pin| {
+        let read =
+            |path: &String| PatchFile::read(session.site.context, &session.site.root, path).map(|file| file.reference);
+        request.patch.as_ref().map(read).transpose().ok() != Some(pin.patch.clone())
+    };
     let changed = requests.iter().filter_map(|(name, request)| match pins.get(name) {
-        Some(pin) => pin.disagreement(request).map(|what| (name.clone(), format!("is locked with another {what}"))),
+        Some(pin) => pin
+            .disagreement(request)
+            .or_else(|| has_other_patch(request, pin).then_some("patch"))
+            .map(|what| (name.clone(), format!("is locked with another {what}"))),
         None => Some((name.clone(), "is not locked".to_owned())),
     });
     let dropped = pins.keys().filter(|name| !requests.contains_key(*name));

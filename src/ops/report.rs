@@ -6,6 +6,7 @@ use serde::{Serialize, Serializer};
 
 use crate::error::Error;
 use crate::install::Scope;
+use crate::tree::FileChange;
 
 /// The result of an operation that changes skills. It serialises as the array of its outcomes.
 #[derive(Debug, Default, Serialize)]
@@ -60,6 +61,12 @@ pub struct Outcome {
     pub reference: Option<String>,
     /// The locked commit.
     pub commit: Option<String>,
+    /// The commit that it had before, if that was another.
+    pub previous_commit: Option<String>,
+    /// The files that an update changed, the user's edits aside.
+    pub files: Vec<FileChange>,
+    /// Its patch, relative to the manifest.
+    pub patch: Option<String>,
     /// The locked digest.
     pub digest: Option<String>,
     /// The real copy.
@@ -83,6 +90,9 @@ impl Outcome {
             source: None,
             reference: None,
             commit: None,
+            previous_commit: None,
+            files: Vec::new(),
+            patch: None,
             digest: None,
             path: None,
             agents: Vec::new(),
@@ -125,6 +135,9 @@ impl Serialize for Outcome {
         map.serialize_entry("agents", &self.agents)?;
         map.serialize_entry("mode", if self.copy { "copy" } else { "symlink" })?;
         map.serialize_entry("edited", &self.edited)?;
+        map.serialize_entry("previousCommit", &self.previous_commit)?;
+        map.serialize_entry("files", &self.files)?;
+        map.serialize_entry("patch", &self.patch)?;
         map.serialize_entry("security", &())?;
         map.end()
     }

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use serde::Serialize;
 
+use super::current::require_manifest;
 use super::inspect::inspect;
 use super::install::disagreements;
 use super::{Status, Workspace};
@@ -44,7 +45,7 @@ impl Workspace {
     pub fn verify(&self, options: &VerifyOptions) -> Result<Vec<Verification>> {
         let (context, site) = (&self.context, Site::find(&self.context, options.scope)?);
         let session = Session::open(&site, Access::Read)?;
-        session.require_manifest()?;
+        require_manifest(&session)?;
         let names = named_or_all(&session, &options.skills)?;
         let mut disagreements = disagreements(&session);
         let mut verifications = Vec::new();

@@ -1,7 +1,9 @@
 //! A git repository as a source. Only the objects that are looked at are fetched.
 
+use std::collections::{HashSet, VecDeque};
+
 use gix_object::tree::EntryKind;
-use gix_object::{CommitRef, TagRefIter, TreeRefIter};
+use gix_object::{CommitRef, CommitRefIter, TagRefIter, TreeRefIter};
 
 use crate::error::{Error, Result};
 use crate::git::{Fetched, ObjectId, Remote, Want};
@@ -86,6 +88,23 @@ impl<'a> GitFiles<'a> {
                 return Ok(());
             }
         }
+    }
+
+    pub fn ancestors(&mut self, commit: &str, depth: u32) -> Result<Vec<String>> {
+        let commit = object_id(commit)?;
+        self.fetch_first_of(&[Want::Outline { commit, depth }, Want::Everything])?;
+        let (mut found, mut seen) = (Vec::new(), HashSet::from([commit]));
+        let mut queue = VecDeque::from([(commit, 1)]);
+        while let Some((commit, generation)) = queue.pop_front() {
+            if generation > depth || self.remote.objects.header(&commit).is_none() {
+                continue;
+            }
+            let content = self.remote.objects.read(&commit)?;
+            let parents = CommitRefIter::from_bytes(&content, HASH).parent_ids();
+            queue.extend(parents.filter(|parent| seen.insert(*parent)).map(|parent| (parent, generation + 1)));
+            found.push(commit.to_string());
+        }
+        Ok(found)
     }
 
     /// Tries ever larger requests until the host serves one. Returns false if it was cut at a limit.

@@ -67,7 +67,7 @@ impl<'a> Source<'a> {
         }
     }
 
-    fn files(&mut self) -> &mut dyn Files {
+    pub fn files(&mut self) -> &mut dyn Files {
         match &mut self.backend {
             Backend::Git(repository) => &mut **repository,
             Backend::Local(folder) => folder,
@@ -96,6 +96,22 @@ impl<'a> Source<'a> {
             _ if !candidate.path.is_empty() => path::last_part(&candidate.path).to_owned(),
             Backend::Local(folder) => folder.root.file_name().unwrap_or_default().to_string_lossy().into_owned(),
             Backend::Git(_) => self.origin.identity().rsplit(['/', ':']).next().unwrap_or_default().to_owned(),
+        }
+    }
+
+    /// Whether object ids alone show that `candidate` is what `pin` locks. With links they cannot.
+    pub fn is_plainly(&mut self, candidate: &Candidate, pin: &Pin) -> bool {
+        let limits = &self.context.config.limits;
+        pin.snapshot.as_ref().is_some_and(|snapshot| snapshot.tree == candidate.folder.id)
+            && Layout::of(self.files(), &candidate.path, &candidate.folder, Some(&Links::new()), limits)
+                .is_ok_and(|layout| layout.unfollowed_links.is_empty())
+    }
+
+    /// `commit` and up to `depth` generations before it, nearest first.
+    pub fn ancestors(&mut self, commit: &str, depth: u32) -> Result<Vec<String>> {
+        match &mut self.backend {
+            Backend::Git(repository) => repository.ancestors(commit, depth),
+            Backend::Local(_) => Ok(Vec::new()),
         }
     }
 

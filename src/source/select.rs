@@ -42,6 +42,12 @@ impl Source<'_> {
         Ok(offers)
     }
 
+    /// The skill in one known folder.
+    pub fn offer(&mut self, candidate: &Candidate) -> Result<Offer> {
+        let mut readings = self.read_frontmatter([candidate].into_iter())?;
+        readings.offers.pop().ok_or_else(|| self.miss(&readings, &self.folder_of(candidate)))
+    }
+
     /// The skill that each of `names` means. Other skills are read only if a folder's name does not settle it.
     pub fn select(&mut self, candidates: &[Candidate], names: &[&str]) -> Result<Vec<Result<Offer>>> {
         let mut by_folder: BTreeMap<String, Vec<&Candidate>> = BTreeMap::new();

@@ -33,6 +33,14 @@ pub(crate) fn with_lf(content: &[u8]) -> Cow<'_, [u8]> {
     Cow::Owned(plain)
 }
 
+/// Text with every line ended by CRLF. Binary content is left alone.
+pub(crate) fn with_crlf(content: &[u8]) -> Vec<u8> {
+    if is_binary(content) {
+        return content.to_vec();
+    }
+    with_lf(content).split(|&byte| byte == b'\n').collect::<Vec<_>>().join(&b"\r\n"[..])
+}
+
 /// Files that tools drop into any folder. They are no edit unless the skill itself has them.
 pub(crate) fn is_litter(path: &str) -> bool {
     path.split('/').any(|part| matches!(part, "__pycache__" | ".DS_Store"))
@@ -57,6 +65,10 @@ impl FileSum {
     /// Stands for a link or other special file, and equals no real file's sum.
     pub fn special(description: &str) -> Self {
         Self { sha256: format!("special:{description}"), lf: None, executable: false }
+    }
+
+    pub fn is_special(&self) -> bool {
+        self.sha256.starts_with("special:")
     }
 
     fn text_hash(&self) -> &str {

@@ -5,6 +5,8 @@ mod files;
 mod fingerprint;
 mod layout;
 mod limits;
+pub(crate) mod merge;
+pub(crate) mod patch;
 pub(crate) mod path;
 
 use std::collections::BTreeMap;
@@ -12,7 +14,7 @@ use std::sync::Arc;
 
 pub(crate) use files::{Files, Kind, Lookup, Node};
 pub use fingerprint::{ChangeKind, FileChange};
-pub(crate) use fingerprint::{FileSum, Fingerprint, sha256};
+pub(crate) use fingerprint::{FileSum, Fingerprint, is_litter, sha256, with_crlf};
 pub(crate) use layout::{Layout, Links};
 pub(crate) use limits::{Limit, Limits};
 
@@ -24,6 +26,8 @@ pub(crate) struct File {
     pub content: Arc<Vec<u8>>,
     pub executable: bool,
 }
+
+pub(crate) type FileMap = BTreeMap<String, File>;
 
 impl File {
     pub fn new(content: Vec<u8>, executable: bool) -> Self {
@@ -37,13 +41,13 @@ pub(crate) struct Tree(Arc<Checked>);
 
 #[derive(Debug)]
 struct Checked {
-    files: BTreeMap<String, File>,
+    files: FileMap,
     fingerprint: Fingerprint,
     digest: String,
 }
 
 impl Tree {
-    pub fn new(files: BTreeMap<String, File>) -> Result<Self> {
+    pub fn new(files: FileMap) -> Result<Self> {
         path::check_all(files.keys().map(String::as_str))?;
         if !files.contains_key(SKILL_FILE) {
             return Err(Error::invalid(format!("there is no {SKILL_FILE}")));
@@ -53,7 +57,7 @@ impl Tree {
         Ok(Self(Arc::new(Checked { digest: fingerprint.digest(), files, fingerprint })))
     }
 
-    pub fn files(&self) -> &BTreeMap<String, File> {
+    pub fn files(&self) -> &FileMap {
         &self.0.files
     }
 

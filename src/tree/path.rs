@@ -61,7 +61,7 @@ pub(crate) fn is_unwritable_on_windows(path: &str) -> bool {
 }
 
 /// The form under which a case-insensitive, normalising file system knows a name.
-fn folded(name: &str) -> String {
+pub(super) fn folded(name: &str) -> String {
     if name.is_ascii() {
         return name.to_ascii_lowercase();
     }

@@ -1,6 +1,14 @@
 //! From requests to pins, and from pins to the files that are installed. Sources are asked side by side.
 
+mod latest;
+mod mend;
+pub(crate) mod npx;
+mod patch_file;
+
 use std::collections::BTreeMap;
+
+pub(crate) use latest::Latest;
+pub(crate) use patch_file::PatchFile;
 
 use crate::context::Context;
 use crate::error::{Error, Result};
@@ -13,7 +21,7 @@ use crate::source::{Fetched, LocalBase, Offer, Source};
 use crate::spec::{Login, Origin, Spec};
 use crate::tree::Tree;
 
-/// A new pin, with the files that it installs.
+/// A new pin, with the files that it installs. It has no patch yet.
 #[derive(Clone)]
 pub(crate) struct Locked {
     pub pin: Pin,
@@ -53,19 +61,19 @@ impl<'a> Resolver<'a> {
                 reference: spec.reference.clone(),
                 path: offer.candidate.path.clone(),
                 snapshot: None,
+                patch: None,
             };
             self.complete(pin, fetched)
         };
         Ok(offers.iter().map(lock).collect())
     }
 
-    fn complete(&self, mut pin: Pin, fetched: Fetched) -> Result<Locked> {
-        let tree = customise(&pin, &fetched.tree)?;
-        pin.snapshot = fetched.snapshot;
-        if let Some(snapshot) = &mut pin.snapshot {
+    fn complete(&self, pin: Pin, fetched: Fetched) -> Result<Locked> {
+        let tree = renamed(&pin, &fetched.tree)?;
+        if fetched.snapshot.is_some() {
             self.git.cache.put(&fetched.tree);
-            snapshot.installed = (tree.digest() != snapshot.digest).then(|| tree.digest().to_owned());
         }
+        let pin = Pin { snapshot: fetched.snapshot, ..pin }.installing(&tree, None);
         Ok(Locked { pin, tree, warnings: fetched.warnings })
     }
 
@@ -139,9 +147,17 @@ impl<'a> Resolver<'a> {
         let mut fetched = in_groups(&missing, |pin| (pin.origin.clone(), (), ()), fetch).into_iter();
         let install = |(pin, cached): (&&Pin, Option<Tree>)| {
             let upstream = cached.map_or_else(|| fetched.next().expect("one for each missing pin"), Ok)?;
-            let tree = customise(pin, &upstream)?;
+            let mut tree = renamed(pin, &upstream)?;
+            if let Some(locked) = &pin.patch {
+                let patch = PatchFile::read(self.git.context, &self.base.folder, &locked.path)?;
+                if patch.reference != *locked {
+                    return Err(Error::conflict(format!("`{}` has changed since it was locked", locked.path))
+                        .with_hint("`skills install` locks it anew"));
+                }
+                tree = patch.apply(&tree)?;
+            }
             match &pin.snapshot {
-                Some(snapshot) if snapshot.installed_digest() != tree.digest() => {
+                Some(snapshot) if snapshot.installed.as_ref().is_some_and(|digest| digest != tree.digest()) => {
                     Err(Error::invalid("the lockfile's `installed` digest does not fit its other entries")
                         .with_hint("restore skills.lock from version control"))
                 }
@@ -152,8 +168,7 @@ impl<'a> Resolver<'a> {
     }
 }
 
-/// Upstream's files as they are installed.
-fn customise(pin: &Pin, upstream: &Tree) -> Result<Tree> {
+fn renamed(pin: &Pin, upstream: &Tree) -> Result<Tree> {
     if pin.is_renamed() { upstream.renamed(&pin.name) } else { Ok(upstream.clone()) }
 }
 

@@ -1,0 +1,45 @@
+//! A patch as it lies beside the manifest.
+
+use std::path::Path;
+
+use crate::context::Context;
+use crate::error::{Error, Result};
+use crate::lockfile::PatchRef;
+use crate::tree::{Tree, patch, sha256};
+use crate::{fs, text};
+
+pub(crate) struct PatchFile {
+    pub reference: PatchRef,
+    /// With LF line ends, however it was checked out.
+    pub text: String,
+}
+
+impl PatchFile {
+    pub fn new(path: &str, text: String) -> Self {
+        let text = text.replace("\r\n", "\n");
+        Self {
+            reference: PatchRef { path: path.to_owned(), digest: format!("sha256:{}", sha256(text.as_bytes())) },
+            text,
+        }
+    }
+
+    /// `path` is relative to `root`, the manifest's folder.
+    pub fn read(context: &Context, root: &Path, path: &str) -> Result<Self> {
+        let place = root.join(path);
+        if !place.is_file() {
+            return Err(Error::not_found(format!("the patch `{}` is missing", context.show(&place)))
+                .with_hint("restore it from version control, or end it with `skills patch NAME --drop`"));
+        }
+        Self::from_bytes(path, &fs::read_if_present(&place)?.unwrap_or_default())
+    }
+
+    pub fn from_bytes(path: &str, bytes: &[u8]) -> Result<Self> {
+        Ok(Self::new(path, text::decode(bytes).map_err(|error| error.about(path))?.to_owned()))
+    }
+
+    pub fn apply(&self, upstream: &Tree) -> Result<Tree> {
+        patch::apply(upstream.files(), &self.text).and_then(Tree::new).map_err(|error| {
+            error.about(&self.reference.path).or_hint("correct the patch, or end it with `skills patch NAME --drop`")
+        })
+    }
+}
