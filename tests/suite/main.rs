@@ -1,7 +1,27 @@
 //! Runs the real program, in an empty environment, against real servers on loopback.
 #![cfg(unix)]
 
+mod add;
+mod agents;
+mod cache;
+mod command_line;
+mod completions;
+mod files;
+mod fixtures;
+mod formats;
+mod frontmatter;
+mod install;
+mod limits;
+mod ls;
 mod main_job;
+mod remove;
+mod sources;
 mod support;
+mod teams;
+mod terminal;
+mod transaction;
+mod transport;
 mod understanding;
+mod untrusted;
 mod updating;
+mod verify;

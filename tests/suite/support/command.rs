@@ -5,7 +5,7 @@ use std::ffi::{OsStr, OsString};
 use std::fs::File;
 use std::io::{Seek, Write};
 use std::os::unix::fs::FileExt;
-use std::os::unix::process::ExitStatusExt;
+use std::os::unix::process::{CommandExt, ExitStatusExt};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
 
@@ -16,11 +16,12 @@ pub struct Cmd {
     variables: BTreeMap<String, OsString>,
     folder: PathBuf,
     input: Vec<u8>,
+    user: Option<u32>,
 }
 
 impl Cmd {
     pub(super) fn new(words: Vec<OsString>, variables: BTreeMap<String, OsString>, folder: PathBuf) -> Self {
-        Self { words, variables, folder, input: Vec::new() }
+        Self { words, variables, folder, input: Vec::new(), user: None }
     }
 
     pub fn arg(mut self, word: impl AsRef<OsStr>) -> Self {
@@ -44,10 +45,17 @@ impl Cmd {
         self
     }
 
+    pub(super) fn user(self, id: u32) -> Self {
+        Self { user: Some(id), ..self }
+    }
+
     /// The bare command, for what this type does not cover.
     pub fn into_std(self) -> Command {
         let mut command = Command::new(&self.words[0]);
         command.args(&self.words[1..]).env_clear().envs(self.variables).current_dir(self.folder);
+        if let Some(id) = self.user {
+            command.uid(id).gid(id);
+        }
         command
     }
 

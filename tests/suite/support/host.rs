@@ -62,6 +62,7 @@ struct Habits {
     lacks_version_2: bool,
     serves_only_commits: bool,
     script: Option<Script>,
+    has_met_git: bool,
     is_closed: bool,
 }
 
@@ -122,6 +123,11 @@ impl Host {
     /// What was served since the last call.
     pub fn take_traffic(&self) -> Traffic {
         std::mem::take(&mut self.server.traffic())
+    }
+
+    /// Whether any request so far came from the system's git.
+    pub fn has_met_git(&self) -> bool {
+        self.habits().has_met_git
     }
 
     /// Answers 401 unless this is the user or the password.
@@ -194,6 +200,8 @@ impl Server {
         let mut reader = BufReader::new(stream);
         while let Some(request) = Request::read(&mut reader) {
             self.traffic().requests.push(request.clone());
+            let is_ours = request.header("user-agent").is_some_and(|agent| agent.contains("skills"));
+            self.habits.lock().unwrap().has_met_git |= !is_ours;
             let habits = self.habits.lock().unwrap().clone();
             let answer = habits.script.as_ref().map_or(Answer::Serve, |script| script(&request));
             let (status, headers, body) = match answer.clone() {

@@ -5,6 +5,7 @@
 use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::fs;
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -71,6 +72,13 @@ impl Sandbox {
         self.host.repo(name)
     }
 
+    /// Creates `acme/skills`, with a plain skill in `skills/NAME` for each name.
+    pub fn acme(&self, names: &[&str]) -> Repo {
+        let mut repo = self.repo("acme/skills");
+        names.iter().fold(&mut repo, |repo, name| repo.skill(&format!("skills/{name}"))).commit();
+        repo
+    }
+
     /// Runs `skills LINE`. Single quotes keep a word together.
     #[track_caller]
     pub fn run(&self, line: &str) -> Outcome {
@@ -80,6 +88,20 @@ impl Sandbox {
     pub fn cmd(&self, line: &str) -> Cmd {
         let words = std::iter::once(PROGRAM.to_owned()).chain(words(line)).map(OsString::from);
         Cmd::new(words.collect(), self.variables.clone(), self.project.clone())
+    }
+
+    /// As [`Sandbox::cmd`], but bound by file permissions, which root is not.
+    pub fn cmd_without_privileges(&self, line: &str) -> Cmd {
+        const NOBODY: u32 = 65534;
+        let program = self.root.join("skills");
+        if !program.exists() && self.root.metadata().unwrap().uid() != 0 {
+            return self.cmd(line);
+        }
+        let hand_over = r#"chown -hR 65534 "$0" "$0/../home"; chown 65534 "$0/.."
+            test -e "$1" || ln "$SKILLS" "$1" || cp "$SKILLS" "$1""#;
+        self.sh(hand_over).arg(&self.project).arg(&program).run().ok();
+        let words = std::iter::once(program.into()).chain(words(line).into_iter().map(OsString::from));
+        Cmd::new(words.collect(), self.variables.clone(), self.project.clone()).user(NOBODY)
     }
 
     /// A shell script, in which `$SKILLS` is the program.
@@ -196,6 +218,16 @@ impl Sandbox {
         let mut names: Vec<_> = entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
         names.sort();
         names
+    }
+
+    /// The names in the project's shared folder.
+    pub fn installed(&self) -> Vec<String> {
+        self.names(".agents/skills")
+    }
+
+    /// Whether not even a folder was made in the project.
+    pub fn is_untouched(&self) -> bool {
+        self.names(".") == [".git"]
     }
 
     pub fn snapshot(&self, folder: &str) -> Snapshot {

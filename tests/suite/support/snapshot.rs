@@ -39,6 +39,26 @@ impl Snapshot {
         }
     }
 
+    /// Makes `folder` hold this and nothing else.
+    pub fn restore(&self, folder: &Path) {
+        for found in fs::read_dir(folder).into_iter().flatten().map(Result::unwrap) {
+            if found.file_name() != ".git" {
+                fs::remove_file(found.path()).or_else(|_| fs::remove_dir_all(found.path())).unwrap();
+            }
+        }
+        for (path, entry) in &self.0 {
+            let path = folder.join(path);
+            fs::create_dir_all(path.parent().unwrap()).unwrap();
+            match entry {
+                Entry::Link(target) => std::os::unix::fs::symlink(target, &path).unwrap(),
+                file => fs::write(&path, file.bytes()).unwrap(),
+            }
+            if matches!(entry, Entry::Executable(_)) {
+                fs::set_permissions(path, fs::Permissions::from_mode(0o755)).unwrap();
+            }
+        }
+    }
+
     pub fn paths(&self) -> Vec<&str> {
         self.0.keys().map(String::as_str).collect()
     }

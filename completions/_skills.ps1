@@ -1,0 +1,598 @@
+
+using namespace System.Management.Automation
+using namespace System.Management.Automation.Language
+
+Register-ArgumentCompleter -Native -CommandName 'skills' -ScriptBlock {
+    param($wordToComplete, $commandAst, $cursorPosition)
+
+    $commandElements = $commandAst.CommandElements
+    $command = @(
+        'skills'
+        for ($i = 1; $i -lt $commandElements.Count; $i++) {
+            $element = $commandElements[$i]
+            if ($element -isnot [StringConstantExpressionAst] -or
+                $element.StringConstantType -ne [StringConstantType]::BareWord -or
+                $element.Value.StartsWith('-') -or
+                $element.Value -eq $wordToComplete) {
+                break
+        }
+        $element.Value
+    }) -join ';'
+
+    $completions = @(switch ($command) {
+        'skills' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Fail rather than make a connection')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show every request and every warning')
+            [CompletionResult]::new('-v', '-v', [CompletionResultType]::ParameterName, 'Print the version')
+            [CompletionResult]::new('--version', '--version', [CompletionResultType]::ParameterName, 'Print the version')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('add', 'add', [CompletionResultType]::ParameterValue, 'Install skills from GitHub, any git host or a folder')
+            [CompletionResult]::new('install', 'install', [CompletionResultType]::ParameterValue, 'Make the disk match skills.toml and skills.lock')
+            [CompletionResult]::new('remove', 'remove', [CompletionResultType]::ParameterValue, 'Remove skills, wholly or from some agents')
+            [CompletionResult]::new('ls', 'ls', [CompletionResultType]::ParameterValue, 'List the project''s skills and your own')
+            [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List the project''s skills and your own')
+            [CompletionResult]::new('verify', 'verify', [CompletionResultType]::ParameterValue, 'Check that installed files are those of the lockfile')
+            [CompletionResult]::new('outdated', 'outdated', [CompletionResultType]::ParameterValue, 'List the skills that have changed upstream')
+            [CompletionResult]::new('check', 'check', [CompletionResultType]::ParameterValue, 'List the skills that have changed upstream')
+            [CompletionResult]::new('diff', 'diff', [CompletionResultType]::ParameterValue, 'Show an update, your edits or a lockfile change line by line')
+            [CompletionResult]::new('update', 'update', [CompletionResultType]::ParameterValue, 'Update skills, and merge your edits into them')
+            [CompletionResult]::new('upgrade', 'upgrade', [CompletionResultType]::ParameterValue, 'Update skills, and merge your edits into them')
+            [CompletionResult]::new('patch', 'patch', [CompletionResultType]::ParameterValue, 'Save your edits to a skill, so that the team gets them')
+            [CompletionResult]::new('undo', 'undo', [CompletionResultType]::ParameterValue, 'Take back the last change')
+            [CompletionResult]::new('import', 'import', [CompletionResultType]::ParameterValue, 'Take over the skills that `npx skills` installed')
+            [CompletionResult]::new('export', 'export', [CompletionResultType]::ParameterValue, 'Write a skills-lock.json for teammates on `npx skills`')
+            [CompletionResult]::new('use', 'use', [CompletionResultType]::ParameterValue, 'Print a prompt for a skill, or start an agent with it, without installing')
+            [CompletionResult]::new('agents', 'agents', [CompletionResultType]::ParameterValue, 'List the agents and their folders')
+            [CompletionResult]::new('cache', 'cache', [CompletionResultType]::ParameterValue, 'Look at the cache, or make it smaller')
+            [CompletionResult]::new('completions', 'completions', [CompletionResultType]::ParameterValue, 'Print a completion script for a shell')
+            [CompletionResult]::new('sync', 'sync', [CompletionResultType]::ParameterValue, 'sync')
+            [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
+            break
+        }
+        'skills;add' {
+            [CompletionResult]::new('-s', '-s', [CompletionResultType]::ParameterName, 'Skills to install, by name or folder; `*` is all')
+            [CompletionResult]::new('--skill', '--skill', [CompletionResultType]::ParameterName, 'Skills to install, by name or folder; `*` is all')
+            [CompletionResult]::new('-a', '-a', [CompletionResultType]::ParameterName, 'Agents to install for (see `skills agents`); `*` is all')
+            [CompletionResult]::new('--agent', '--agent', [CompletionResultType]::ParameterName, 'Agents to install for (see `skills agents`); `*` is all')
+            [CompletionResult]::new('--as', '--as', [CompletionResultType]::ParameterName, 'Install the skill under another name')
+            [CompletionResult]::new('--path', '--path', [CompletionResultType]::ParameterName, 'Look only in this folder of the source')
+            [CompletionResult]::new('--ref', '--ref', [CompletionResultType]::ParameterName, 'A branch, a tag or a full commit id')
+            [CompletionResult]::new('--subagent', '--subagent', [CompletionResultType]::ParameterName, 'subagent')
+            [CompletionResult]::new('--metadata', '--metadata', [CompletionResultType]::ParameterName, 'metadata')
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('-l', '-l', [CompletionResultType]::ParameterName, 'List the source''s skills, and install nothing')
+            [CompletionResult]::new('--list', '--list', [CompletionResultType]::ParameterName, 'List the source''s skills, and install nothing')
+            [CompletionResult]::new('--all', '--all', [CompletionResultType]::ParameterName, 'Short for `--skill ''*'' --agent ''*'' --yes`')
+            [CompletionResult]::new('--copy', '--copy', [CompletionResultType]::ParameterName, 'Give each agent a copy, not a link')
+            [CompletionResult]::new('--full-depth', '--full-depth', [CompletionResultType]::ParameterName, 'Also offer skills that lie inside other skills')
+            [CompletionResult]::new('-g', '-g', [CompletionResultType]::ParameterName, 'Your own skills, which hold in every project')
+            [CompletionResult]::new('--global', '--global', [CompletionResultType]::ParameterName, 'Your own skills, which hold in every project')
+            [CompletionResult]::new('-p', '-p', [CompletionResultType]::ParameterName, 'This project''s skills')
+            [CompletionResult]::new('--project', '--project', [CompletionResultType]::ParameterName, 'This project''s skills')
+            [CompletionResult]::new('--force', '--force', [CompletionResultType]::ParameterName, 'Replace edits and whatever else is in the way, and keep a copy')
+            [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Show what would change, and change nothing')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Fail rather than make a connection')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show every request and every warning')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'skills;install' {
+            [CompletionResult]::new('-s', '-s', [CompletionResultType]::ParameterName, 'Skills to install, by name or folder; `*` is all')
+            [CompletionResult]::new('--skill', '--skill', [CompletionResultType]::ParameterName, 'Skills to install, by name or folder; `*` is all')
+            [CompletionResult]::new('-a', '-a', [CompletionResultType]::ParameterName, 'Agents to install for (see `skills agents`); `*` is all')
+            [CompletionResult]::new('--agent', '--agent', [CompletionResultType]::ParameterName, 'Agents to install for (see `skills agents`); `*` is all')
+            [CompletionResult]::new('--as', '--as', [CompletionResultType]::ParameterName, 'Install the skill under another name')
+            [CompletionResult]::new('--path', '--path', [CompletionResultType]::ParameterName, 'Look only in this folder of the source')
+            [CompletionResult]::new('--ref', '--ref', [CompletionResultType]::ParameterName, 'A branch, a tag or a full commit id')
+            [CompletionResult]::new('--subagent', '--subagent', [CompletionResultType]::ParameterName, 'subagent')
+            [CompletionResult]::new('--metadata', '--metadata', [CompletionResultType]::ParameterName, 'metadata')
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--frozen', '--frozen', [CompletionResultType]::ParameterName, 'Fail if skills.toml and skills.lock disagree, and write neither')
+            [CompletionResult]::new('-g', '-g', [CompletionResultType]::ParameterName, 'Your own skills, which hold in every project')
+            [CompletionResult]::new('--global', '--global', [CompletionResultType]::ParameterName, 'Your own skills, which hold in every project')
+            [CompletionResult]::new('-p', '-p', [CompletionResultType]::ParameterName, 'This project''s skills')
+            [CompletionResult]::new('--project', '--project', [CompletionResultType]::ParameterName, 'This project''s skills')
+            [CompletionResult]::new('--force', '--force', [CompletionResultType]::ParameterName, 'Replace edits and whatever else is in the way, and keep a copy')
+            [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Show what would change, and change nothing')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-l', '-l', [CompletionResultType]::ParameterName, 'List the source''s skills, and install nothing')
+            [CompletionResult]::new('--list', '--list', [CompletionResultType]::ParameterName, 'List the source''s skills, and install nothing')
+            [CompletionResult]::new('--all', '--all', [CompletionResultType]::ParameterName, 'Short for `--skill ''*'' --agent ''*'' --yes`')
+            [CompletionResult]::new('--copy', '--copy', [CompletionResultType]::ParameterName, 'Give each agent a copy, not a link')
+            [CompletionResult]::new('--full-depth', '--full-depth', [CompletionResultType]::ParameterName, 'Also offer skills that lie inside other skills')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Fail rather than make a connection')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show every request and every warning')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'skills;remove' {
+            [CompletionResult]::new('-s', '-s', [CompletionResultType]::ParameterName, 'The same, as a flag')
+            [CompletionResult]::new('--skill', '--skill', [CompletionResultType]::ParameterName, 'The same, as a flag')
+            [CompletionResult]::new('-a', '-a', [CompletionResultType]::ParameterName, 'Remove only from these agents')
+            [CompletionResult]::new('--agent', '--agent', [CompletionResultType]::ParameterName, 'Remove only from these agents')
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--all', '--all', [CompletionResultType]::ParameterName, 'Remove every skill that `skills` installed, without asking')
+            [CompletionResult]::new('-g', '-g', [CompletionResultType]::ParameterName, 'Your own skills, which hold in every project')
+            [CompletionResult]::new('--global', '--global', [CompletionResultType]::ParameterName, 'Your own skills, which hold in every project')
+            [CompletionResult]::new('-p', '-p', [CompletionResultType]::ParameterName, 'This project''s skills')
+            [CompletionResult]::new('--project', '--project', [CompletionResultType]::ParameterName, 'This project''s skills')
+            [CompletionResult]::new('--force', '--force', [CompletionResultType]::ParameterName, 'Also remove edited or hand-written skills, and keep a copy')
+            [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Show what would change, and change nothing')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Fail rather than make a connection')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show every request and every warning')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'skills;ls' {
+            [CompletionResult]::new('-a', '-a', [CompletionResultType]::ParameterName, 'Only skills in folders that these agents read')
+            [CompletionResult]::new('--agent', '--agent', [CompletionResultType]::ParameterName, 'Only skills in folders that these agents read')
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('-g', '-g', [CompletionResultType]::ParameterName, 'Your own skills, which hold in every project')
+            [CompletionResult]::new('--global', '--global', [CompletionResultType]::ParameterName, 'Your own skills, which hold in every project')
+            [CompletionResult]::new('-p', '-p', [CompletionResultType]::ParameterName, 'This project''s skills')
+            [CompletionResult]::new('--project', '--project', [CompletionResultType]::ParameterName, 'This project''s skills')
+            [CompletionResult]::new('--all', '--all', [CompletionResultType]::ParameterName, 'Both scopes, also with `--json`')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON; the project''s skills only, unless `-g` or `--all` is given')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Fail rather than make a connection')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show every request and every warning')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'skills;list' {
+            [CompletionResult]::new('-a', '-a', [CompletionResultType]::ParameterName, 'Only skills in folders that these agents read')
+            [CompletionResult]::new('--agent', '--agent', [CompletionResultType]::ParameterName, 'Only skills in folders that these agents read')
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('-g', '-g', [CompletionResultType]::ParameterName, 'Your own skills, which hold in every project')
+            [CompletionResult]::new('--global', '--global', [CompletionResultType]::ParameterName, 'Your own skills, which hold in every project')
+            [CompletionResult]::new('-p', '-p', [CompletionResultType]::ParameterName, 'This project''s skills')
+            [CompletionResult]::new('--project', '--project', [CompletionResultType]::ParameterName, 'This project''s skills')
+            [CompletionResult]::new('--all', '--all', [CompletionResultType]::ParameterName, 'Both scopes, also with `--json`')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON; the project''s skills only, unless `-g` or `--all` is given')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Fail rather than make a connection')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show every request and every warning')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'skills;verify' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('-g', '-g', [CompletionResultType]::ParameterName, 'Your own skills, which hold in every project')
+            [CompletionResult]::new('--global', '--global', [CompletionResultType]::ParameterName, 'Your own skills, which hold in every project')
+            [CompletionResult]::new('-p', '-p', [CompletionResultType]::ParameterName, 'This project''s skills')
+            [CompletionResult]::new('--project', '--project', [CompletionResultType]::ParameterName, 'This project''s skills')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Fail rather than make a connection')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show every request and every warning')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'skills;outdated' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('-g', '-g', [CompletionResultType]::ParameterName, 'Your own skills; the default outside a project')
+            [CompletionResult]::new('--global', '--global', [CompletionResultType]::ParameterName, 'Your own skills; the default outside a project')
+            [CompletionResult]::new('-p', '-p', [CompletionResultType]::ParameterName, 'This project''s skills')
+            [CompletionResult]::new('--project', '--project', [CompletionResultType]::ParameterName, 'This project''s skills')
+            [CompletionResult]::new('--exit-code', '--exit-code', [CompletionResultType]::ParameterName, 'Exit with 1 if anything is outdated')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Fail rather than make a connection')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show every request and every warning')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'skills;check' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('-g', '-g', [CompletionResultType]::ParameterName, 'Your own skills; the default outside a project')
+            [CompletionResult]::new('--global', '--global', [CompletionResultType]::ParameterName, 'Your own skills; the default outside a project')
+            [CompletionResult]::new('-p', '-p', [CompletionResultType]::ParameterName, 'This project''s skills')
+            [CompletionResult]::new('--project', '--project', [CompletionResultType]::ParameterName, 'This project''s skills')
+            [CompletionResult]::new('--exit-code', '--exit-code', [CompletionResultType]::ParameterName, 'Exit with 1 if anything is outdated')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Fail rather than make a connection')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show every request and every warning')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'skills;diff' {
+            [CompletionResult]::new('--base', '--base', [CompletionResultType]::ParameterName, 'Show what skills.lock brings in since this git revision')
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('-g', '-g', [CompletionResultType]::ParameterName, 'Your own skills; the default outside a project')
+            [CompletionResult]::new('--global', '--global', [CompletionResultType]::ParameterName, 'Your own skills; the default outside a project')
+            [CompletionResult]::new('-p', '-p', [CompletionResultType]::ParameterName, 'This project''s skills')
+            [CompletionResult]::new('--project', '--project', [CompletionResultType]::ParameterName, 'This project''s skills')
+            [CompletionResult]::new('--local', '--local', [CompletionResultType]::ParameterName, 'Show your own edits')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Fail rather than make a connection')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show every request and every warning')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'skills;update' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('-g', '-g', [CompletionResultType]::ParameterName, 'Your own skills; the default outside a project')
+            [CompletionResult]::new('--global', '--global', [CompletionResultType]::ParameterName, 'Your own skills; the default outside a project')
+            [CompletionResult]::new('-p', '-p', [CompletionResultType]::ParameterName, 'This project''s skills')
+            [CompletionResult]::new('--project', '--project', [CompletionResultType]::ParameterName, 'This project''s skills')
+            [CompletionResult]::new('--continue', '--continue', [CompletionResultType]::ParameterName, 'Finish a merge whose conflicts you have settled')
+            [CompletionResult]::new('--ours', '--ours', [CompletionResultType]::ParameterName, 'Where your edits and upstream''s clash, keep yours')
+            [CompletionResult]::new('--theirs', '--theirs', [CompletionResultType]::ParameterName, 'Where they clash, take upstream''s, and keep a copy of yours')
+            [CompletionResult]::new('--force', '--force', [CompletionResultType]::ParameterName, 'Replace your edits instead of merging them, and keep a copy')
+            [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Show what would change, and change nothing')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Fail rather than make a connection')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show every request and every warning')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'skills;upgrade' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('-g', '-g', [CompletionResultType]::ParameterName, 'Your own skills; the default outside a project')
+            [CompletionResult]::new('--global', '--global', [CompletionResultType]::ParameterName, 'Your own skills; the default outside a project')
+            [CompletionResult]::new('-p', '-p', [CompletionResultType]::ParameterName, 'This project''s skills')
+            [CompletionResult]::new('--project', '--project', [CompletionResultType]::ParameterName, 'This project''s skills')
+            [CompletionResult]::new('--continue', '--continue', [CompletionResultType]::ParameterName, 'Finish a merge whose conflicts you have settled')
+            [CompletionResult]::new('--ours', '--ours', [CompletionResultType]::ParameterName, 'Where your edits and upstream''s clash, keep yours')
+            [CompletionResult]::new('--theirs', '--theirs', [CompletionResultType]::ParameterName, 'Where they clash, take upstream''s, and keep a copy of yours')
+            [CompletionResult]::new('--force', '--force', [CompletionResultType]::ParameterName, 'Replace your edits instead of merging them, and keep a copy')
+            [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Show what would change, and change nothing')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Fail rather than make a connection')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show every request and every warning')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'skills;patch' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--drop', '--drop', [CompletionResultType]::ParameterName, 'End the patch, and go back to upstream''s files')
+            [CompletionResult]::new('-g', '-g', [CompletionResultType]::ParameterName, 'Your own skills, which hold in every project')
+            [CompletionResult]::new('--global', '--global', [CompletionResultType]::ParameterName, 'Your own skills, which hold in every project')
+            [CompletionResult]::new('-p', '-p', [CompletionResultType]::ParameterName, 'This project''s skills')
+            [CompletionResult]::new('--project', '--project', [CompletionResultType]::ParameterName, 'This project''s skills')
+            [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Show what would change, and change nothing')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Fail rather than make a connection')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show every request and every warning')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'skills;undo' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('-l', '-l', [CompletionResultType]::ParameterName, 'Show the changes that can be undone, newest first')
+            [CompletionResult]::new('--list', '--list', [CompletionResultType]::ParameterName, 'Show the changes that can be undone, newest first')
+            [CompletionResult]::new('-g', '-g', [CompletionResultType]::ParameterName, 'Your own skills, which hold in every project')
+            [CompletionResult]::new('--global', '--global', [CompletionResultType]::ParameterName, 'Your own skills, which hold in every project')
+            [CompletionResult]::new('-p', '-p', [CompletionResultType]::ParameterName, 'This project''s skills')
+            [CompletionResult]::new('--project', '--project', [CompletionResultType]::ParameterName, 'This project''s skills')
+            [CompletionResult]::new('--force', '--force', [CompletionResultType]::ParameterName, 'Also replace what has changed since, and keep a copy')
+            [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Show what would change, and change nothing')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Fail rather than make a connection')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show every request and every warning')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'skills;import' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('-g', '-g', [CompletionResultType]::ParameterName, 'Your own skills, which hold in every project')
+            [CompletionResult]::new('--global', '--global', [CompletionResultType]::ParameterName, 'Your own skills, which hold in every project')
+            [CompletionResult]::new('-p', '-p', [CompletionResultType]::ParameterName, 'This project''s skills')
+            [CompletionResult]::new('--project', '--project', [CompletionResultType]::ParameterName, 'This project''s skills')
+            [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Show what would change, and change nothing')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Fail rather than make a connection')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show every request and every warning')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'skills;export' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('-p', '-p', [CompletionResultType]::ParameterName, 'This project''s skills, which are the only ones that can be exported')
+            [CompletionResult]::new('--project', '--project', [CompletionResultType]::ParameterName, 'This project''s skills, which are the only ones that can be exported')
+            [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Show what would change, and change nothing')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Fail rather than make a connection')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show every request and every warning')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'skills;use' {
+            [CompletionResult]::new('-s', '-s', [CompletionResultType]::ParameterName, 'The skill, by name or folder')
+            [CompletionResult]::new('--skill', '--skill', [CompletionResultType]::ParameterName, 'The skill, by name or folder')
+            [CompletionResult]::new('-a', '-a', [CompletionResultType]::ParameterName, 'Start this agent with the prompt: claude-code, codex or sarvam-code')
+            [CompletionResult]::new('--agent', '--agent', [CompletionResultType]::ParameterName, 'Start this agent with the prompt: claude-code, codex or sarvam-code')
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--full-depth', '--full-depth', [CompletionResultType]::ParameterName, 'Also offer skills that lie inside other skills')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Fail rather than make a connection')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show every request and every warning')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'skills;agents' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Fail rather than make a connection')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show every request and every warning')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'skills;cache' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Fail rather than make a connection')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show every request and every warning')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('dir', 'dir', [CompletionResultType]::ParameterValue, 'Print the cache''s folder')
+            [CompletionResult]::new('size', 'size', [CompletionResultType]::ParameterValue, 'Print the cache''s size')
+            [CompletionResult]::new('prune', 'prune', [CompletionResultType]::ParameterValue, 'Remove what no project on this machine has installed')
+            [CompletionResult]::new('clean', 'clean', [CompletionResultType]::ParameterValue, 'Remove everything')
+            [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
+            break
+        }
+        'skills;cache;dir' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Fail rather than make a connection')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show every request and every warning')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'skills;cache;size' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Fail rather than make a connection')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show every request and every warning')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'skills;cache;prune' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Show what would change, and change nothing')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Fail rather than make a connection')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show every request and every warning')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'skills;cache;clean' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Show what would change, and change nothing')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Fail rather than make a connection')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show every request and every warning')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'skills;cache;help' {
+            [CompletionResult]::new('dir', 'dir', [CompletionResultType]::ParameterValue, 'Print the cache''s folder')
+            [CompletionResult]::new('size', 'size', [CompletionResultType]::ParameterValue, 'Print the cache''s size')
+            [CompletionResult]::new('prune', 'prune', [CompletionResultType]::ParameterValue, 'Remove what no project on this machine has installed')
+            [CompletionResult]::new('clean', 'clean', [CompletionResultType]::ParameterValue, 'Remove everything')
+            [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
+            break
+        }
+        'skills;cache;help;dir' {
+            break
+        }
+        'skills;cache;help;size' {
+            break
+        }
+        'skills;cache;help;prune' {
+            break
+        }
+        'skills;cache;help;clean' {
+            break
+        }
+        'skills;cache;help;help' {
+            break
+        }
+        'skills;completions' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Fail rather than make a connection')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show every request and every warning')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'skills;sync' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Fail rather than make a connection')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show every request and every warning')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'skills;help' {
+            [CompletionResult]::new('add', 'add', [CompletionResultType]::ParameterValue, 'Install skills from GitHub, any git host or a folder')
+            [CompletionResult]::new('install', 'install', [CompletionResultType]::ParameterValue, 'Make the disk match skills.toml and skills.lock')
+            [CompletionResult]::new('remove', 'remove', [CompletionResultType]::ParameterValue, 'Remove skills, wholly or from some agents')
+            [CompletionResult]::new('ls', 'ls', [CompletionResultType]::ParameterValue, 'List the project''s skills and your own')
+            [CompletionResult]::new('verify', 'verify', [CompletionResultType]::ParameterValue, 'Check that installed files are those of the lockfile')
+            [CompletionResult]::new('outdated', 'outdated', [CompletionResultType]::ParameterValue, 'List the skills that have changed upstream')
+            [CompletionResult]::new('diff', 'diff', [CompletionResultType]::ParameterValue, 'Show an update, your edits or a lockfile change line by line')
+            [CompletionResult]::new('update', 'update', [CompletionResultType]::ParameterValue, 'Update skills, and merge your edits into them')
+            [CompletionResult]::new('patch', 'patch', [CompletionResultType]::ParameterValue, 'Save your edits to a skill, so that the team gets them')
+            [CompletionResult]::new('undo', 'undo', [CompletionResultType]::ParameterValue, 'Take back the last change')
+            [CompletionResult]::new('import', 'import', [CompletionResultType]::ParameterValue, 'Take over the skills that `npx skills` installed')
+            [CompletionResult]::new('export', 'export', [CompletionResultType]::ParameterValue, 'Write a skills-lock.json for teammates on `npx skills`')
+            [CompletionResult]::new('use', 'use', [CompletionResultType]::ParameterValue, 'Print a prompt for a skill, or start an agent with it, without installing')
+            [CompletionResult]::new('agents', 'agents', [CompletionResultType]::ParameterValue, 'List the agents and their folders')
+            [CompletionResult]::new('cache', 'cache', [CompletionResultType]::ParameterValue, 'Look at the cache, or make it smaller')
+            [CompletionResult]::new('completions', 'completions', [CompletionResultType]::ParameterValue, 'Print a completion script for a shell')
+            [CompletionResult]::new('sync', 'sync', [CompletionResultType]::ParameterValue, 'sync')
+            [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
+            break
+        }
+        'skills;help;add' {
+            break
+        }
+        'skills;help;install' {
+            break
+        }
+        'skills;help;remove' {
+            break
+        }
+        'skills;help;ls' {
+            break
+        }
+        'skills;help;verify' {
+            break
+        }
+        'skills;help;outdated' {
+            break
+        }
+        'skills;help;diff' {
+            break
+        }
+        'skills;help;update' {
+            break
+        }
+        'skills;help;patch' {
+            break
+        }
+        'skills;help;undo' {
+            break
+        }
+        'skills;help;import' {
+            break
+        }
+        'skills;help;export' {
+            break
+        }
+        'skills;help;use' {
+            break
+        }
+        'skills;help;agents' {
+            break
+        }
+        'skills;help;cache' {
+            [CompletionResult]::new('dir', 'dir', [CompletionResultType]::ParameterValue, 'Print the cache''s folder')
+            [CompletionResult]::new('size', 'size', [CompletionResultType]::ParameterValue, 'Print the cache''s size')
+            [CompletionResult]::new('prune', 'prune', [CompletionResultType]::ParameterValue, 'Remove what no project on this machine has installed')
+            [CompletionResult]::new('clean', 'clean', [CompletionResultType]::ParameterValue, 'Remove everything')
+            break
+        }
+        'skills;help;cache;dir' {
+            break
+        }
+        'skills;help;cache;size' {
+            break
+        }
+        'skills;help;cache;prune' {
+            break
+        }
+        'skills;help;cache;clean' {
+            break
+        }
+        'skills;help;completions' {
+            break
+        }
+        'skills;help;sync' {
+            break
+        }
+        'skills;help;help' {
+            break
+        }
+    })
+
+    $completions.Where{ $_.CompletionText -like "$wordToComplete*" } |
+        Sort-Object -Property ListItemText
+}

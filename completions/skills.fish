@@ -1,0 +1,392 @@
+# Print an optspec for argparse to handle cmd's options that are independent of any subcommand.
+function __fish_skills_global_optspecs
+    string join \n C= y/yes offline color= verbose v/version h/help
+end
+
+function __fish_skills_needs_command
+    # Figure out if the current invocation already has a command.
+    set -l cmd (commandline -opc)
+    set -e cmd[1]
+    argparse -s (__fish_skills_global_optspecs) -- $cmd 2>/dev/null
+    or return
+    if set -q argv[1]
+        # Also print the command, so this can be used to figure out what it is.
+        echo $argv[1]
+        return 1
+    end
+    return 0
+end
+
+function __fish_skills_using_subcommand
+    set -l cmd (__fish_skills_needs_command)
+    test -z "$cmd"
+    and return 1
+    contains -- $cmd[1] $argv
+end
+
+complete -c skills -n "__fish_skills_needs_command" -s C -d 'Run as if started in this folder' -r -f -a "(__fish_complete_directories)"
+complete -c skills -n "__fish_skills_needs_command" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c skills -n "__fish_skills_needs_command" -s y -l yes -d 'Ask nothing, and take the defaults'
+complete -c skills -n "__fish_skills_needs_command" -l offline -d 'Fail rather than make a connection'
+complete -c skills -n "__fish_skills_needs_command" -l verbose -d 'Show every request and every warning'
+complete -c skills -n "__fish_skills_needs_command" -s v -l version -d 'Print the version'
+complete -c skills -n "__fish_skills_needs_command" -s h -l help -d 'Print help'
+complete -c skills -n "__fish_skills_needs_command" -f -a "add" -d 'Install skills from GitHub, any git host or a folder'
+complete -c skills -n "__fish_skills_needs_command" -f -a "install" -d 'Make the disk match skills.toml and skills.lock'
+complete -c skills -n "__fish_skills_needs_command" -f -a "remove" -d 'Remove skills, wholly or from some agents'
+complete -c skills -n "__fish_skills_needs_command" -f -a "ls" -d 'List the project\'s skills and your own'
+complete -c skills -n "__fish_skills_needs_command" -f -a "list" -d 'List the project\'s skills and your own'
+complete -c skills -n "__fish_skills_needs_command" -f -a "verify" -d 'Check that installed files are those of the lockfile'
+complete -c skills -n "__fish_skills_needs_command" -f -a "outdated" -d 'List the skills that have changed upstream'
+complete -c skills -n "__fish_skills_needs_command" -f -a "check" -d 'List the skills that have changed upstream'
+complete -c skills -n "__fish_skills_needs_command" -f -a "diff" -d 'Show an update, your edits or a lockfile change line by line'
+complete -c skills -n "__fish_skills_needs_command" -f -a "update" -d 'Update skills, and merge your edits into them'
+complete -c skills -n "__fish_skills_needs_command" -f -a "upgrade" -d 'Update skills, and merge your edits into them'
+complete -c skills -n "__fish_skills_needs_command" -f -a "patch" -d 'Save your edits to a skill, so that the team gets them'
+complete -c skills -n "__fish_skills_needs_command" -f -a "undo" -d 'Take back the last change'
+complete -c skills -n "__fish_skills_needs_command" -f -a "import" -d 'Take over the skills that `npx skills` installed'
+complete -c skills -n "__fish_skills_needs_command" -f -a "export" -d 'Write a skills-lock.json for teammates on `npx skills`'
+complete -c skills -n "__fish_skills_needs_command" -f -a "use" -d 'Print a prompt for a skill, or start an agent with it, without installing'
+complete -c skills -n "__fish_skills_needs_command" -f -a "agents" -d 'List the agents and their folders'
+complete -c skills -n "__fish_skills_needs_command" -f -a "cache" -d 'Look at the cache, or make it smaller'
+complete -c skills -n "__fish_skills_needs_command" -f -a "completions" -d 'Print a completion script for a shell'
+complete -c skills -n "__fish_skills_needs_command" -f -a "sync"
+complete -c skills -n "__fish_skills_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c skills -n "__fish_skills_using_subcommand add" -s s -l skill -d 'Skills to install, by name or folder; `*` is all' -r
+complete -c skills -n "__fish_skills_using_subcommand add" -s a -l agent -d 'Agents to install for (see `skills agents`); `*` is all' -r
+complete -c skills -n "__fish_skills_using_subcommand add" -l as -d 'Install the skill under another name' -r
+complete -c skills -n "__fish_skills_using_subcommand add" -l path -d 'Look only in this folder of the source' -r
+complete -c skills -n "__fish_skills_using_subcommand add" -l ref -d 'A branch, a tag or a full commit id' -r
+complete -c skills -n "__fish_skills_using_subcommand add" -l subagent -r
+complete -c skills -n "__fish_skills_using_subcommand add" -l metadata -r
+complete -c skills -n "__fish_skills_using_subcommand add" -s C -d 'Run as if started in this folder' -r -f -a "(__fish_complete_directories)"
+complete -c skills -n "__fish_skills_using_subcommand add" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c skills -n "__fish_skills_using_subcommand add" -s l -l list -d 'List the source\'s skills, and install nothing'
+complete -c skills -n "__fish_skills_using_subcommand add" -l all -d 'Short for `--skill \'*\' --agent \'*\' --yes`'
+complete -c skills -n "__fish_skills_using_subcommand add" -l copy -d 'Give each agent a copy, not a link'
+complete -c skills -n "__fish_skills_using_subcommand add" -l full-depth -d 'Also offer skills that lie inside other skills'
+complete -c skills -n "__fish_skills_using_subcommand add" -s g -l global -d 'Your own skills, which hold in every project'
+complete -c skills -n "__fish_skills_using_subcommand add" -s p -l project -d 'This project\'s skills'
+complete -c skills -n "__fish_skills_using_subcommand add" -l force -d 'Replace edits and whatever else is in the way, and keep a copy'
+complete -c skills -n "__fish_skills_using_subcommand add" -l dry-run -d 'Show what would change, and change nothing'
+complete -c skills -n "__fish_skills_using_subcommand add" -l json -d 'Print the result as JSON'
+complete -c skills -n "__fish_skills_using_subcommand add" -s y -l yes -d 'Ask nothing, and take the defaults'
+complete -c skills -n "__fish_skills_using_subcommand add" -l offline -d 'Fail rather than make a connection'
+complete -c skills -n "__fish_skills_using_subcommand add" -l verbose -d 'Show every request and every warning'
+complete -c skills -n "__fish_skills_using_subcommand add" -s h -l help -d 'Print help'
+complete -c skills -n "__fish_skills_using_subcommand install" -s s -l skill -d 'Skills to install, by name or folder; `*` is all' -r
+complete -c skills -n "__fish_skills_using_subcommand install" -s a -l agent -d 'Agents to install for (see `skills agents`); `*` is all' -r
+complete -c skills -n "__fish_skills_using_subcommand install" -l as -d 'Install the skill under another name' -r
+complete -c skills -n "__fish_skills_using_subcommand install" -l path -d 'Look only in this folder of the source' -r
+complete -c skills -n "__fish_skills_using_subcommand install" -l ref -d 'A branch, a tag or a full commit id' -r
+complete -c skills -n "__fish_skills_using_subcommand install" -l subagent -r
+complete -c skills -n "__fish_skills_using_subcommand install" -l metadata -r
+complete -c skills -n "__fish_skills_using_subcommand install" -s C -d 'Run as if started in this folder' -r -f -a "(__fish_complete_directories)"
+complete -c skills -n "__fish_skills_using_subcommand install" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c skills -n "__fish_skills_using_subcommand install" -l frozen -d 'Fail if skills.toml and skills.lock disagree, and write neither'
+complete -c skills -n "__fish_skills_using_subcommand install" -s g -l global -d 'Your own skills, which hold in every project'
+complete -c skills -n "__fish_skills_using_subcommand install" -s p -l project -d 'This project\'s skills'
+complete -c skills -n "__fish_skills_using_subcommand install" -l force -d 'Replace edits and whatever else is in the way, and keep a copy'
+complete -c skills -n "__fish_skills_using_subcommand install" -l dry-run -d 'Show what would change, and change nothing'
+complete -c skills -n "__fish_skills_using_subcommand install" -l json -d 'Print the result as JSON'
+complete -c skills -n "__fish_skills_using_subcommand install" -s l -l list -d 'List the source\'s skills, and install nothing'
+complete -c skills -n "__fish_skills_using_subcommand install" -l all -d 'Short for `--skill \'*\' --agent \'*\' --yes`'
+complete -c skills -n "__fish_skills_using_subcommand install" -l copy -d 'Give each agent a copy, not a link'
+complete -c skills -n "__fish_skills_using_subcommand install" -l full-depth -d 'Also offer skills that lie inside other skills'
+complete -c skills -n "__fish_skills_using_subcommand install" -s y -l yes -d 'Ask nothing, and take the defaults'
+complete -c skills -n "__fish_skills_using_subcommand install" -l offline -d 'Fail rather than make a connection'
+complete -c skills -n "__fish_skills_using_subcommand install" -l verbose -d 'Show every request and every warning'
+complete -c skills -n "__fish_skills_using_subcommand install" -s h -l help -d 'Print help'
+complete -c skills -n "__fish_skills_using_subcommand remove" -s s -l skill -d 'The same, as a flag' -r
+complete -c skills -n "__fish_skills_using_subcommand remove" -s a -l agent -d 'Remove only from these agents' -r
+complete -c skills -n "__fish_skills_using_subcommand remove" -s C -d 'Run as if started in this folder' -r -f -a "(__fish_complete_directories)"
+complete -c skills -n "__fish_skills_using_subcommand remove" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c skills -n "__fish_skills_using_subcommand remove" -l all -d 'Remove every skill that `skills` installed, without asking'
+complete -c skills -n "__fish_skills_using_subcommand remove" -s g -l global -d 'Your own skills, which hold in every project'
+complete -c skills -n "__fish_skills_using_subcommand remove" -s p -l project -d 'This project\'s skills'
+complete -c skills -n "__fish_skills_using_subcommand remove" -l force -d 'Also remove edited or hand-written skills, and keep a copy'
+complete -c skills -n "__fish_skills_using_subcommand remove" -l dry-run -d 'Show what would change, and change nothing'
+complete -c skills -n "__fish_skills_using_subcommand remove" -l json -d 'Print the result as JSON'
+complete -c skills -n "__fish_skills_using_subcommand remove" -s y -l yes -d 'Ask nothing, and take the defaults'
+complete -c skills -n "__fish_skills_using_subcommand remove" -l offline -d 'Fail rather than make a connection'
+complete -c skills -n "__fish_skills_using_subcommand remove" -l verbose -d 'Show every request and every warning'
+complete -c skills -n "__fish_skills_using_subcommand remove" -s h -l help -d 'Print help'
+complete -c skills -n "__fish_skills_using_subcommand ls" -s a -l agent -d 'Only skills in folders that these agents read' -r
+complete -c skills -n "__fish_skills_using_subcommand ls" -s C -d 'Run as if started in this folder' -r -f -a "(__fish_complete_directories)"
+complete -c skills -n "__fish_skills_using_subcommand ls" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c skills -n "__fish_skills_using_subcommand ls" -s g -l global -d 'Your own skills, which hold in every project'
+complete -c skills -n "__fish_skills_using_subcommand ls" -s p -l project -d 'This project\'s skills'
+complete -c skills -n "__fish_skills_using_subcommand ls" -l all -d 'Both scopes, also with `--json`'
+complete -c skills -n "__fish_skills_using_subcommand ls" -l json -d 'Print the result as JSON; the project\'s skills only, unless `-g` or `--all` is given'
+complete -c skills -n "__fish_skills_using_subcommand ls" -s y -l yes -d 'Ask nothing, and take the defaults'
+complete -c skills -n "__fish_skills_using_subcommand ls" -l offline -d 'Fail rather than make a connection'
+complete -c skills -n "__fish_skills_using_subcommand ls" -l verbose -d 'Show every request and every warning'
+complete -c skills -n "__fish_skills_using_subcommand ls" -s h -l help -d 'Print help'
+complete -c skills -n "__fish_skills_using_subcommand list" -s a -l agent -d 'Only skills in folders that these agents read' -r
+complete -c skills -n "__fish_skills_using_subcommand list" -s C -d 'Run as if started in this folder' -r -f -a "(__fish_complete_directories)"
+complete -c skills -n "__fish_skills_using_subcommand list" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c skills -n "__fish_skills_using_subcommand list" -s g -l global -d 'Your own skills, which hold in every project'
+complete -c skills -n "__fish_skills_using_subcommand list" -s p -l project -d 'This project\'s skills'
+complete -c skills -n "__fish_skills_using_subcommand list" -l all -d 'Both scopes, also with `--json`'
+complete -c skills -n "__fish_skills_using_subcommand list" -l json -d 'Print the result as JSON; the project\'s skills only, unless `-g` or `--all` is given'
+complete -c skills -n "__fish_skills_using_subcommand list" -s y -l yes -d 'Ask nothing, and take the defaults'
+complete -c skills -n "__fish_skills_using_subcommand list" -l offline -d 'Fail rather than make a connection'
+complete -c skills -n "__fish_skills_using_subcommand list" -l verbose -d 'Show every request and every warning'
+complete -c skills -n "__fish_skills_using_subcommand list" -s h -l help -d 'Print help'
+complete -c skills -n "__fish_skills_using_subcommand verify" -s C -d 'Run as if started in this folder' -r -f -a "(__fish_complete_directories)"
+complete -c skills -n "__fish_skills_using_subcommand verify" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c skills -n "__fish_skills_using_subcommand verify" -s g -l global -d 'Your own skills, which hold in every project'
+complete -c skills -n "__fish_skills_using_subcommand verify" -s p -l project -d 'This project\'s skills'
+complete -c skills -n "__fish_skills_using_subcommand verify" -l json -d 'Print the result as JSON'
+complete -c skills -n "__fish_skills_using_subcommand verify" -s y -l yes -d 'Ask nothing, and take the defaults'
+complete -c skills -n "__fish_skills_using_subcommand verify" -l offline -d 'Fail rather than make a connection'
+complete -c skills -n "__fish_skills_using_subcommand verify" -l verbose -d 'Show every request and every warning'
+complete -c skills -n "__fish_skills_using_subcommand verify" -s h -l help -d 'Print help'
+complete -c skills -n "__fish_skills_using_subcommand outdated" -s C -d 'Run as if started in this folder' -r -f -a "(__fish_complete_directories)"
+complete -c skills -n "__fish_skills_using_subcommand outdated" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c skills -n "__fish_skills_using_subcommand outdated" -s g -l global -d 'Your own skills; the default outside a project'
+complete -c skills -n "__fish_skills_using_subcommand outdated" -s p -l project -d 'This project\'s skills'
+complete -c skills -n "__fish_skills_using_subcommand outdated" -l exit-code -d 'Exit with 1 if anything is outdated'
+complete -c skills -n "__fish_skills_using_subcommand outdated" -l json -d 'Print the result as JSON'
+complete -c skills -n "__fish_skills_using_subcommand outdated" -s y -l yes -d 'Ask nothing, and take the defaults'
+complete -c skills -n "__fish_skills_using_subcommand outdated" -l offline -d 'Fail rather than make a connection'
+complete -c skills -n "__fish_skills_using_subcommand outdated" -l verbose -d 'Show every request and every warning'
+complete -c skills -n "__fish_skills_using_subcommand outdated" -s h -l help -d 'Print help'
+complete -c skills -n "__fish_skills_using_subcommand check" -s C -d 'Run as if started in this folder' -r -f -a "(__fish_complete_directories)"
+complete -c skills -n "__fish_skills_using_subcommand check" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c skills -n "__fish_skills_using_subcommand check" -s g -l global -d 'Your own skills; the default outside a project'
+complete -c skills -n "__fish_skills_using_subcommand check" -s p -l project -d 'This project\'s skills'
+complete -c skills -n "__fish_skills_using_subcommand check" -l exit-code -d 'Exit with 1 if anything is outdated'
+complete -c skills -n "__fish_skills_using_subcommand check" -l json -d 'Print the result as JSON'
+complete -c skills -n "__fish_skills_using_subcommand check" -s y -l yes -d 'Ask nothing, and take the defaults'
+complete -c skills -n "__fish_skills_using_subcommand check" -l offline -d 'Fail rather than make a connection'
+complete -c skills -n "__fish_skills_using_subcommand check" -l verbose -d 'Show every request and every warning'
+complete -c skills -n "__fish_skills_using_subcommand check" -s h -l help -d 'Print help'
+complete -c skills -n "__fish_skills_using_subcommand diff" -l base -d 'Show what skills.lock brings in since this git revision' -r
+complete -c skills -n "__fish_skills_using_subcommand diff" -s C -d 'Run as if started in this folder' -r -f -a "(__fish_complete_directories)"
+complete -c skills -n "__fish_skills_using_subcommand diff" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c skills -n "__fish_skills_using_subcommand diff" -s g -l global -d 'Your own skills; the default outside a project'
+complete -c skills -n "__fish_skills_using_subcommand diff" -s p -l project -d 'This project\'s skills'
+complete -c skills -n "__fish_skills_using_subcommand diff" -l local -d 'Show your own edits'
+complete -c skills -n "__fish_skills_using_subcommand diff" -l json -d 'Print the result as JSON'
+complete -c skills -n "__fish_skills_using_subcommand diff" -s y -l yes -d 'Ask nothing, and take the defaults'
+complete -c skills -n "__fish_skills_using_subcommand diff" -l offline -d 'Fail rather than make a connection'
+complete -c skills -n "__fish_skills_using_subcommand diff" -l verbose -d 'Show every request and every warning'
+complete -c skills -n "__fish_skills_using_subcommand diff" -s h -l help -d 'Print help'
+complete -c skills -n "__fish_skills_using_subcommand update" -s C -d 'Run as if started in this folder' -r -f -a "(__fish_complete_directories)"
+complete -c skills -n "__fish_skills_using_subcommand update" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c skills -n "__fish_skills_using_subcommand update" -s g -l global -d 'Your own skills; the default outside a project'
+complete -c skills -n "__fish_skills_using_subcommand update" -s p -l project -d 'This project\'s skills'
+complete -c skills -n "__fish_skills_using_subcommand update" -l continue -d 'Finish a merge whose conflicts you have settled'
+complete -c skills -n "__fish_skills_using_subcommand update" -l ours -d 'Where your edits and upstream\'s clash, keep yours'
+complete -c skills -n "__fish_skills_using_subcommand update" -l theirs -d 'Where they clash, take upstream\'s, and keep a copy of yours'
+complete -c skills -n "__fish_skills_using_subcommand update" -l force -d 'Replace your edits instead of merging them, and keep a copy'
+complete -c skills -n "__fish_skills_using_subcommand update" -l dry-run -d 'Show what would change, and change nothing'
+complete -c skills -n "__fish_skills_using_subcommand update" -l json -d 'Print the result as JSON'
+complete -c skills -n "__fish_skills_using_subcommand update" -s y -l yes -d 'Ask nothing, and take the defaults'
+complete -c skills -n "__fish_skills_using_subcommand update" -l offline -d 'Fail rather than make a connection'
+complete -c skills -n "__fish_skills_using_subcommand update" -l verbose -d 'Show every request and every warning'
+complete -c skills -n "__fish_skills_using_subcommand update" -s h -l help -d 'Print help'
+complete -c skills -n "__fish_skills_using_subcommand upgrade" -s C -d 'Run as if started in this folder' -r -f -a "(__fish_complete_directories)"
+complete -c skills -n "__fish_skills_using_subcommand upgrade" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c skills -n "__fish_skills_using_subcommand upgrade" -s g -l global -d 'Your own skills; the default outside a project'
+complete -c skills -n "__fish_skills_using_subcommand upgrade" -s p -l project -d 'This project\'s skills'
+complete -c skills -n "__fish_skills_using_subcommand upgrade" -l continue -d 'Finish a merge whose conflicts you have settled'
+complete -c skills -n "__fish_skills_using_subcommand upgrade" -l ours -d 'Where your edits and upstream\'s clash, keep yours'
+complete -c skills -n "__fish_skills_using_subcommand upgrade" -l theirs -d 'Where they clash, take upstream\'s, and keep a copy of yours'
+complete -c skills -n "__fish_skills_using_subcommand upgrade" -l force -d 'Replace your edits instead of merging them, and keep a copy'
+complete -c skills -n "__fish_skills_using_subcommand upgrade" -l dry-run -d 'Show what would change, and change nothing'
+complete -c skills -n "__fish_skills_using_subcommand upgrade" -l json -d 'Print the result as JSON'
+complete -c skills -n "__fish_skills_using_subcommand upgrade" -s y -l yes -d 'Ask nothing, and take the defaults'
+complete -c skills -n "__fish_skills_using_subcommand upgrade" -l offline -d 'Fail rather than make a connection'
+complete -c skills -n "__fish_skills_using_subcommand upgrade" -l verbose -d 'Show every request and every warning'
+complete -c skills -n "__fish_skills_using_subcommand upgrade" -s h -l help -d 'Print help'
+complete -c skills -n "__fish_skills_using_subcommand patch" -s C -d 'Run as if started in this folder' -r -f -a "(__fish_complete_directories)"
+complete -c skills -n "__fish_skills_using_subcommand patch" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c skills -n "__fish_skills_using_subcommand patch" -l drop -d 'End the patch, and go back to upstream\'s files'
+complete -c skills -n "__fish_skills_using_subcommand patch" -s g -l global -d 'Your own skills, which hold in every project'
+complete -c skills -n "__fish_skills_using_subcommand patch" -s p -l project -d 'This project\'s skills'
+complete -c skills -n "__fish_skills_using_subcommand patch" -l dry-run -d 'Show what would change, and change nothing'
+complete -c skills -n "__fish_skills_using_subcommand patch" -l json -d 'Print the result as JSON'
+complete -c skills -n "__fish_skills_using_subcommand patch" -s y -l yes -d 'Ask nothing, and take the defaults'
+complete -c skills -n "__fish_skills_using_subcommand patch" -l offline -d 'Fail rather than make a connection'
+complete -c skills -n "__fish_skills_using_subcommand patch" -l verbose -d 'Show every request and every warning'
+complete -c skills -n "__fish_skills_using_subcommand patch" -s h -l help -d 'Print help'
+complete -c skills -n "__fish_skills_using_subcommand undo" -s C -d 'Run as if started in this folder' -r -f -a "(__fish_complete_directories)"
+complete -c skills -n "__fish_skills_using_subcommand undo" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c skills -n "__fish_skills_using_subcommand undo" -s l -l list -d 'Show the changes that can be undone, newest first'
+complete -c skills -n "__fish_skills_using_subcommand undo" -s g -l global -d 'Your own skills, which hold in every project'
+complete -c skills -n "__fish_skills_using_subcommand undo" -s p -l project -d 'This project\'s skills'
+complete -c skills -n "__fish_skills_using_subcommand undo" -l force -d 'Also replace what has changed since, and keep a copy'
+complete -c skills -n "__fish_skills_using_subcommand undo" -l dry-run -d 'Show what would change, and change nothing'
+complete -c skills -n "__fish_skills_using_subcommand undo" -l json -d 'Print the result as JSON'
+complete -c skills -n "__fish_skills_using_subcommand undo" -s y -l yes -d 'Ask nothing, and take the defaults'
+complete -c skills -n "__fish_skills_using_subcommand undo" -l offline -d 'Fail rather than make a connection'
+complete -c skills -n "__fish_skills_using_subcommand undo" -l verbose -d 'Show every request and every warning'
+complete -c skills -n "__fish_skills_using_subcommand undo" -s h -l help -d 'Print help'
+complete -c skills -n "__fish_skills_using_subcommand import" -s C -d 'Run as if started in this folder' -r -f -a "(__fish_complete_directories)"
+complete -c skills -n "__fish_skills_using_subcommand import" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c skills -n "__fish_skills_using_subcommand import" -s g -l global -d 'Your own skills, which hold in every project'
+complete -c skills -n "__fish_skills_using_subcommand import" -s p -l project -d 'This project\'s skills'
+complete -c skills -n "__fish_skills_using_subcommand import" -l dry-run -d 'Show what would change, and change nothing'
+complete -c skills -n "__fish_skills_using_subcommand import" -l json -d 'Print the result as JSON'
+complete -c skills -n "__fish_skills_using_subcommand import" -s y -l yes -d 'Ask nothing, and take the defaults'
+complete -c skills -n "__fish_skills_using_subcommand import" -l offline -d 'Fail rather than make a connection'
+complete -c skills -n "__fish_skills_using_subcommand import" -l verbose -d 'Show every request and every warning'
+complete -c skills -n "__fish_skills_using_subcommand import" -s h -l help -d 'Print help'
+complete -c skills -n "__fish_skills_using_subcommand export" -s C -d 'Run as if started in this folder' -r -f -a "(__fish_complete_directories)"
+complete -c skills -n "__fish_skills_using_subcommand export" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c skills -n "__fish_skills_using_subcommand export" -s p -l project -d 'This project\'s skills, which are the only ones that can be exported'
+complete -c skills -n "__fish_skills_using_subcommand export" -l dry-run -d 'Show what would change, and change nothing'
+complete -c skills -n "__fish_skills_using_subcommand export" -l json -d 'Print the result as JSON'
+complete -c skills -n "__fish_skills_using_subcommand export" -s y -l yes -d 'Ask nothing, and take the defaults'
+complete -c skills -n "__fish_skills_using_subcommand export" -l offline -d 'Fail rather than make a connection'
+complete -c skills -n "__fish_skills_using_subcommand export" -l verbose -d 'Show every request and every warning'
+complete -c skills -n "__fish_skills_using_subcommand export" -s h -l help -d 'Print help'
+complete -c skills -n "__fish_skills_using_subcommand use" -s s -l skill -d 'The skill, by name or folder' -r
+complete -c skills -n "__fish_skills_using_subcommand use" -s a -l agent -d 'Start this agent with the prompt: claude-code, codex or sarvam-code' -r
+complete -c skills -n "__fish_skills_using_subcommand use" -s C -d 'Run as if started in this folder' -r -f -a "(__fish_complete_directories)"
+complete -c skills -n "__fish_skills_using_subcommand use" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c skills -n "__fish_skills_using_subcommand use" -l full-depth -d 'Also offer skills that lie inside other skills'
+complete -c skills -n "__fish_skills_using_subcommand use" -l json -d 'Print the result as JSON'
+complete -c skills -n "__fish_skills_using_subcommand use" -s y -l yes -d 'Ask nothing, and take the defaults'
+complete -c skills -n "__fish_skills_using_subcommand use" -l offline -d 'Fail rather than make a connection'
+complete -c skills -n "__fish_skills_using_subcommand use" -l verbose -d 'Show every request and every warning'
+complete -c skills -n "__fish_skills_using_subcommand use" -s h -l help -d 'Print help'
+complete -c skills -n "__fish_skills_using_subcommand agents" -s C -d 'Run as if started in this folder' -r -f -a "(__fish_complete_directories)"
+complete -c skills -n "__fish_skills_using_subcommand agents" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c skills -n "__fish_skills_using_subcommand agents" -l json -d 'Print the result as JSON'
+complete -c skills -n "__fish_skills_using_subcommand agents" -s y -l yes -d 'Ask nothing, and take the defaults'
+complete -c skills -n "__fish_skills_using_subcommand agents" -l offline -d 'Fail rather than make a connection'
+complete -c skills -n "__fish_skills_using_subcommand agents" -l verbose -d 'Show every request and every warning'
+complete -c skills -n "__fish_skills_using_subcommand agents" -s h -l help -d 'Print help'
+complete -c skills -n "__fish_skills_using_subcommand cache; and not __fish_seen_subcommand_from dir size prune clean help" -s C -d 'Run as if started in this folder' -r -f -a "(__fish_complete_directories)"
+complete -c skills -n "__fish_skills_using_subcommand cache; and not __fish_seen_subcommand_from dir size prune clean help" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c skills -n "__fish_skills_using_subcommand cache; and not __fish_seen_subcommand_from dir size prune clean help" -s y -l yes -d 'Ask nothing, and take the defaults'
+complete -c skills -n "__fish_skills_using_subcommand cache; and not __fish_seen_subcommand_from dir size prune clean help" -l offline -d 'Fail rather than make a connection'
+complete -c skills -n "__fish_skills_using_subcommand cache; and not __fish_seen_subcommand_from dir size prune clean help" -l verbose -d 'Show every request and every warning'
+complete -c skills -n "__fish_skills_using_subcommand cache; and not __fish_seen_subcommand_from dir size prune clean help" -s h -l help -d 'Print help'
+complete -c skills -n "__fish_skills_using_subcommand cache; and not __fish_seen_subcommand_from dir size prune clean help" -f -a "dir" -d 'Print the cache\'s folder'
+complete -c skills -n "__fish_skills_using_subcommand cache; and not __fish_seen_subcommand_from dir size prune clean help" -f -a "size" -d 'Print the cache\'s size'
+complete -c skills -n "__fish_skills_using_subcommand cache; and not __fish_seen_subcommand_from dir size prune clean help" -f -a "prune" -d 'Remove what no project on this machine has installed'
+complete -c skills -n "__fish_skills_using_subcommand cache; and not __fish_seen_subcommand_from dir size prune clean help" -f -a "clean" -d 'Remove everything'
+complete -c skills -n "__fish_skills_using_subcommand cache; and not __fish_seen_subcommand_from dir size prune clean help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c skills -n "__fish_skills_using_subcommand cache; and __fish_seen_subcommand_from dir" -s C -d 'Run as if started in this folder' -r -f -a "(__fish_complete_directories)"
+complete -c skills -n "__fish_skills_using_subcommand cache; and __fish_seen_subcommand_from dir" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c skills -n "__fish_skills_using_subcommand cache; and __fish_seen_subcommand_from dir" -l json -d 'Print the result as JSON'
+complete -c skills -n "__fish_skills_using_subcommand cache; and __fish_seen_subcommand_from dir" -s y -l yes -d 'Ask nothing, and take the defaults'
+complete -c skills -n "__fish_skills_using_subcommand cache; and __fish_seen_subcommand_from dir" -l offline -d 'Fail rather than make a connection'
+complete -c skills -n "__fish_skills_using_subcommand cache; and __fish_seen_subcommand_from dir" -l verbose -d 'Show every request and every warning'
+complete -c skills -n "__fish_skills_using_subcommand cache; and __fish_seen_subcommand_from dir" -s h -l help -d 'Print help'
+complete -c skills -n "__fish_skills_using_subcommand cache; and __fish_seen_subcommand_from size" -s C -d 'Run as if started in this folder' -r -f -a "(__fish_complete_directories)"
+complete -c skills -n "__fish_skills_using_subcommand cache; and __fish_seen_subcommand_from size" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c skills -n "__fish_skills_using_subcommand cache; and __fish_seen_subcommand_from size" -l json -d 'Print the result as JSON'
+complete -c skills -n "__fish_skills_using_subcommand cache; and __fish_seen_subcommand_from size" -s y -l yes -d 'Ask nothing, and take the defaults'
+complete -c skills -n "__fish_skills_using_subcommand cache; and __fish_seen_subcommand_from size" -l offline -d 'Fail rather than make a connection'
+complete -c skills -n "__fish_skills_using_subcommand cache; and __fish_seen_subcommand_from size" -l verbose -d 'Show every request and every warning'
+complete -c skills -n "__fish_skills_using_subcommand cache; and __fish_seen_subcommand_from size" -s h -l help -d 'Print help'
+complete -c skills -n "__fish_skills_using_subcommand cache; and __fish_seen_subcommand_from prune" -s C -d 'Run as if started in this folder' -r -f -a "(__fish_complete_directories)"
+complete -c skills -n "__fish_skills_using_subcommand cache; and __fish_seen_subcommand_from prune" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c skills -n "__fish_skills_using_subcommand cache; and __fish_seen_subcommand_from prune" -l dry-run -d 'Show what would change, and change nothing'
+complete -c skills -n "__fish_skills_using_subcommand cache; and __fish_seen_subcommand_from prune" -l json -d 'Print the result as JSON'
+complete -c skills -n "__fish_skills_using_subcommand cache; and __fish_seen_subcommand_from prune" -s y -l yes -d 'Ask nothing, and take the defaults'
+complete -c skills -n "__fish_skills_using_subcommand cache; and __fish_seen_subcommand_from prune" -l offline -d 'Fail rather than make a connection'
+complete -c skills -n "__fish_skills_using_subcommand cache; and __fish_seen_subcommand_from prune" -l verbose -d 'Show every request and every warning'
+complete -c skills -n "__fish_skills_using_subcommand cache; and __fish_seen_subcommand_from prune" -s h -l help -d 'Print help'
+complete -c skills -n "__fish_skills_using_subcommand cache; and __fish_seen_subcommand_from clean" -s C -d 'Run as if started in this folder' -r -f -a "(__fish_complete_directories)"
+complete -c skills -n "__fish_skills_using_subcommand cache; and __fish_seen_subcommand_from clean" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c skills -n "__fish_skills_using_subcommand cache; and __fish_seen_subcommand_from clean" -l dry-run -d 'Show what would change, and change nothing'
+complete -c skills -n "__fish_skills_using_subcommand cache; and __fish_seen_subcommand_from clean" -l json -d 'Print the result as JSON'
+complete -c skills -n "__fish_skills_using_subcommand cache; and __fish_seen_subcommand_from clean" -s y -l yes -d 'Ask nothing, and take the defaults'
+complete -c skills -n "__fish_skills_using_subcommand cache; and __fish_seen_subcommand_from clean" -l offline -d 'Fail rather than make a connection'
+complete -c skills -n "__fish_skills_using_subcommand cache; and __fish_seen_subcommand_from clean" -l verbose -d 'Show every request and every warning'
+complete -c skills -n "__fish_skills_using_subcommand cache; and __fish_seen_subcommand_from clean" -s h -l help -d 'Print help'
+complete -c skills -n "__fish_skills_using_subcommand cache; and __fish_seen_subcommand_from help" -f -a "dir" -d 'Print the cache\'s folder'
+complete -c skills -n "__fish_skills_using_subcommand cache; and __fish_seen_subcommand_from help" -f -a "size" -d 'Print the cache\'s size'
+complete -c skills -n "__fish_skills_using_subcommand cache; and __fish_seen_subcommand_from help" -f -a "prune" -d 'Remove what no project on this machine has installed'
+complete -c skills -n "__fish_skills_using_subcommand cache; and __fish_seen_subcommand_from help" -f -a "clean" -d 'Remove everything'
+complete -c skills -n "__fish_skills_using_subcommand cache; and __fish_seen_subcommand_from help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c skills -n "__fish_skills_using_subcommand completions" -s C -d 'Run as if started in this folder' -r -f -a "(__fish_complete_directories)"
+complete -c skills -n "__fish_skills_using_subcommand completions" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c skills -n "__fish_skills_using_subcommand completions" -s y -l yes -d 'Ask nothing, and take the defaults'
+complete -c skills -n "__fish_skills_using_subcommand completions" -l offline -d 'Fail rather than make a connection'
+complete -c skills -n "__fish_skills_using_subcommand completions" -l verbose -d 'Show every request and every warning'
+complete -c skills -n "__fish_skills_using_subcommand completions" -s h -l help -d 'Print help'
+complete -c skills -n "__fish_skills_using_subcommand sync" -s C -d 'Run as if started in this folder' -r -f -a "(__fish_complete_directories)"
+complete -c skills -n "__fish_skills_using_subcommand sync" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c skills -n "__fish_skills_using_subcommand sync" -s y -l yes -d 'Ask nothing, and take the defaults'
+complete -c skills -n "__fish_skills_using_subcommand sync" -l offline -d 'Fail rather than make a connection'
+complete -c skills -n "__fish_skills_using_subcommand sync" -l verbose -d 'Show every request and every warning'
+complete -c skills -n "__fish_skills_using_subcommand sync" -s h -l help -d 'Print help'
+complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use agents cache completions sync help" -f -a "add" -d 'Install skills from GitHub, any git host or a folder'
+complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use agents cache completions sync help" -f -a "install" -d 'Make the disk match skills.toml and skills.lock'
+complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use agents cache completions sync help" -f -a "remove" -d 'Remove skills, wholly or from some agents'
+complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use agents cache completions sync help" -f -a "ls" -d 'List the project\'s skills and your own'
+complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use agents cache completions sync help" -f -a "verify" -d 'Check that installed files are those of the lockfile'
+complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use agents cache completions sync help" -f -a "outdated" -d 'List the skills that have changed upstream'
+complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use agents cache completions sync help" -f -a "diff" -d 'Show an update, your edits or a lockfile change line by line'
+complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use agents cache completions sync help" -f -a "update" -d 'Update skills, and merge your edits into them'
+complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use agents cache completions sync help" -f -a "patch" -d 'Save your edits to a skill, so that the team gets them'
+complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use agents cache completions sync help" -f -a "undo" -d 'Take back the last change'
+complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use agents cache completions sync help" -f -a "import" -d 'Take over the skills that `npx skills` installed'
+complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use agents cache completions sync help" -f -a "export" -d 'Write a skills-lock.json for teammates on `npx skills`'
+complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use agents cache completions sync help" -f -a "use" -d 'Print a prompt for a skill, or start an agent with it, without installing'
+complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use agents cache completions sync help" -f -a "agents" -d 'List the agents and their folders'
+complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use agents cache completions sync help" -f -a "cache" -d 'Look at the cache, or make it smaller'
+complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use agents cache completions sync help" -f -a "completions" -d 'Print a completion script for a shell'
+complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use agents cache completions sync help" -f -a "sync"
+complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use agents cache completions sync help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c skills -n "__fish_skills_using_subcommand help; and __fish_seen_subcommand_from cache" -f -a "dir" -d 'Print the cache\'s folder'
+complete -c skills -n "__fish_skills_using_subcommand help; and __fish_seen_subcommand_from cache" -f -a "size" -d 'Print the cache\'s size'
+complete -c skills -n "__fish_skills_using_subcommand help; and __fish_seen_subcommand_from cache" -f -a "prune" -d 'Remove what no project on this machine has installed'
+complete -c skills -n "__fish_skills_using_subcommand help; and __fish_seen_subcommand_from cache" -f -a "clean" -d 'Remove everything'
