@@ -294,3 +294,55 @@ fn a_project_that_is_itself_a_skill_verifies_with_gitignore_on() {
     s.write("SKILL.md", skill_md("whole")).write("skills.toml", "gitignore = true\n").run("add .").ok();
     s.run("verify").ok();
 }
+
+#[test]
+fn one_skill_can_be_installed_under_two_names() {
+    let s = Sandbox::new();
+    s.acme(&["pdf"]).tag("v1");
+    s.run("add acme/skills").ok();
+    s.run("add acme/skills#v1 --as old-pdf").ok();
+    s.run("remove pdf").ok();
+    s.delete(".agents").run("install --frozen --offline").ok();
+    assert_eq!(s.installed(), ["old-pdf"]);
+}
+
+#[test]
+fn as_holds_for_a_local_skill_and_leaves_its_source_alone() {
+    let s = Sandbox::new();
+    s.skill("src/pdf").run("add ./src --as forms").ok();
+    s.append("src/pdf/SKILL.md", "More.\n").run("install").ok();
+    assert_eq!(s.read(".agents/skills/forms/SKILL.md"), s.read("src/pdf/SKILL.md").replace("name: pdf", "name: forms"));
+    assert!(s.read("src/pdf/SKILL.md").contains("name: pdf"));
+}
+
+#[test]
+fn a_shared_folder_that_links_to_the_projects_own_skills_loses_none() {
+    let s = Sandbox::new();
+    s.acme(&["pdf"]);
+    let own = s.skill("skills/notes").symlink(".agents/skills", "../skills").snapshot("skills");
+    s.run("add ./skills -a universal claude-code").ok();
+    s.run("add acme/skills").ok();
+    assert_eq!(s.read(".claude/skills/notes/SKILL.md"), skill_md("notes"));
+    s.run("remove --all --force").ok();
+    assert_eq!(s.snapshot("skills"), own);
+}
+
+#[test]
+fn an_identical_folder_in_the_way_is_adopted() {
+    let s = Sandbox::new();
+    s.acme(&["pdf"]);
+    s.skill(".agents/skills/pdf").symlink(".claude/skills/pdf", "../../.agents/skills/pdf");
+    s.run("add acme/skills -a universal claude-code").ok().never_says("warning");
+    s.run("verify").ok();
+}
+
+#[test]
+#[ignore = "finding 18"]
+fn adding_an_agent_keeps_the_ref_that_was_chosen_before() {
+    let s = Sandbox::new();
+    s.acme(&["pdf"]).tag("v1").file("skills/pdf/new.md", "").commit();
+    s.run("add acme/skills#v1").ok();
+    let pin = s.locked("pdf");
+    s.run("add acme/skills -s pdf -a roo").ok();
+    assert_eq!((s.locked("pdf"), s.names(".roo/skills")), (pin, s.installed()));
+}

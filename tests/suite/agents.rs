@@ -1,6 +1,6 @@
 //! Where skills go for each agent.
 
-use crate::support::{Sandbox, skill_md};
+use crate::support::{Sandbox, Snapshot, skill_md};
 
 /// A row of the table that `npx skills` has.
 struct Known {
@@ -246,4 +246,39 @@ fn a_target_that_cannot_hold_skills_is_a_failure_that_changes_nothing() {
         s.run("add acme/skills@pdf -a universal claude-code").fails().stderr_has(".claude/skills");
         assert_eq!(s.snapshot("."), before);
     }
+}
+
+#[test]
+fn agents_folders_may_lie_on_another_volume() {
+    let s = with_pdf();
+    // Where there is no second volume to be had, this still covers the links.
+    let volume = tempfile::tempdir_in("/dev/shm").or_else(|_| tempfile::tempdir()).unwrap();
+    s.symlink("~/.agents", volume.path().join("agents")).symlink("~/.roo/skills", volume.path().join("roo"));
+    s.run("add acme/skills@pdf -g -a universal claude-code roo").ok();
+    s.append("~/.roo/skills/pdf/SKILL.md", "My edit.").run("install -g --force").ok();
+    assert_eq!(s.read("~/.claude/skills/pdf/SKILL.md"), skill_md("pdf"));
+    assert!(!s.snapshot("~/.local/state").holding("My edit.").is_empty());
+    s.run("remove pdf -g").ok();
+    assert_eq!(Snapshot::of(volume.path()), Snapshot::default());
+}
+
+#[test]
+#[ignore = "finding 19"]
+fn links_are_mended_after_an_agents_folder_has_moved_into_dotfiles() {
+    let s = with_pdf();
+    s.run("add acme/skills@pdf -g -a universal claude-code").ok();
+    s.sh("mkdir dotfiles && mv .claude dotfiles/claude && ln -s dotfiles/claude .claude").within(&s.home).run().ok();
+    s.run("verify -g").fails();
+    s.run("install -g").ok();
+    assert_eq!(s.read("~/.claude/skills/pdf/SKILL.md"), skill_md("pdf"));
+}
+
+#[test]
+fn skills_are_still_ours_after_the_shared_folder_has_moved_into_dotfiles() {
+    let s = with_pdf();
+    s.run("add acme/skills@pdf -g -a universal claude-code").ok();
+    s.sh("mkdir dotfiles && mv .agents dotfiles/agents && ln -s dotfiles/agents .agents").within(&s.home).run().ok();
+    s.run("verify -g").ok();
+    s.run("remove pdf -g").ok();
+    assert!(s.names("~/.agents/skills").is_empty() && s.names("~/.claude/skills").is_empty());
 }

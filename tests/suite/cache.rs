@@ -89,3 +89,20 @@ fn its_paths_stay_short_however_deep_the_source_is() {
     s.cmd("add acme/skills").env("SKILLS_GIT", "system").run().ok();
     assert!(s.snapshot("~/.cache/skills").paths().iter().all(|path| path.len() < 100));
 }
+
+#[test]
+fn a_relative_cache_folder_serves_the_systems_git_too() {
+    let s = Sandbox::new().with_env("SKILLS_CACHE_DIR", "../cache").with_env("SKILLS_GIT", "system");
+    s.acme(&["pdf"]);
+    s.run("add acme/skills").ok();
+    assert!(size(&s) > 0 && s.exists("../cache"));
+}
+
+#[test]
+fn prune_forgets_projects_that_are_gone() {
+    let s = Sandbox::new();
+    s.acme(&["pdf"]);
+    s.write("../other/skills.toml", "").run("-C ../other add acme/skills").ok();
+    s.delete("../other").run("cache prune").ok();
+    assert_eq!(size(&s), 0);
+}

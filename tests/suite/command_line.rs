@@ -101,3 +101,14 @@ fn a_closed_pipe_is_no_crash() {
         assert_eq!(String::from_utf8_lossy(&output.stderr), "", "{line}");
     }
 }
+
+#[test]
+fn a_project_may_lie_in_a_folder_with_an_awkward_name() {
+    let s = Sandbox::new();
+    s.acme(&["pdf"]);
+    let folder = "my [new] pröject #1";
+    s.write(&format!("{folder}/skills.toml"), "gitignore = true\n");
+    s.cmd("add acme/skills -a universal claude-code").env("SKILLS_GIT", "system").within(folder).run().ok();
+    s.cmd("verify").within(folder).run().ok();
+    assert!(!s.git("status --porcelain --untracked-files=all").contains("pdf"));
+}

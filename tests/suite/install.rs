@@ -251,3 +251,51 @@ fn a_global_local_skill_is_restored_when_the_config_folder_links_into_dotfiles()
     s.delete("~/.agents").run("install -g --frozen").ok();
     assert_eq!(s.names("~/.agents/skills"), ["notes"]);
 }
+
+#[test]
+fn a_new_line_in_the_manifest_does_not_overwrite_a_hand_written_skill() {
+    let (s, _) = with_pdf_installed();
+    let before = s.write(".claude/skills/tdd/SKILL.md", "Mine.\n").append("skills.toml", TDD).snapshot(".");
+    s.run("install").fails().stderr_has(".claude/skills/tdd");
+    assert_eq!(s.snapshot("."), before);
+}
+
+#[test]
+fn a_new_agent_in_the_manifest_does_not_overwrite_a_hand_written_namesake() {
+    let (s, _) = with_pdf_installed();
+    s.write(".roo/skills/pdf/SKILL.md", "Mine.\n").replace("skills.toml", "claude-code", "roo");
+    s.run("install").fails().stderr_has(".roo/skills/pdf");
+    assert_eq!(s.read(".roo/skills/pdf/SKILL.md"), "Mine.\n");
+}
+
+#[test]
+fn a_hand_written_namesake_does_not_become_the_real_copy_when_ours_is_missing() {
+    let (s, _) = with_pdf_installed();
+    s.delete(".agents").delete(".claude").write(".roo/skills/pdf/SKILL.md", "Mine.\n");
+    s.run("add acme/skills@pdf -a roo").fails().stderr_has(".roo/skills/pdf");
+    assert_eq!(s.snapshot(".roo/skills").paths(), ["pdf/SKILL.md"]);
+}
+
+#[test]
+fn a_folder_that_was_emptied_is_filled_again() {
+    let (s, _) = with_pdf_installed();
+    s.delete(".agents/skills/pdf/SKILL.md").write(".agents/skills/pdf/.DS_Store", "").run("install").ok();
+    assert_eq!(s.read(".claude/skills/pdf/SKILL.md"), skill_md("pdf"));
+}
+
+#[test]
+fn a_file_may_become_a_folder_and_back() {
+    let s = Sandbox::new();
+    s.skill("src/pdf").write("src/pdf/docs", "A file.").run("add ./src").ok();
+    s.delete("src/pdf/docs").write("src/pdf/docs/a.md", "In a folder.").run("install").ok();
+    assert_eq!(s.snapshot(".agents/skills"), s.snapshot("src"));
+    s.delete("src/pdf/docs").write("src/pdf/docs", "A file.").run("install").ok();
+    assert_eq!(s.snapshot(".agents/skills"), s.snapshot("src"));
+}
+
+#[test]
+fn a_skill_that_agents_cannot_read_is_no_silent_success() {
+    let (s, _) = with_pdf_installed();
+    s.write(".agents/skills/pdf/draft.md", "").delete(".agents/skills/pdf/SKILL.md");
+    s.run("install").ok().stderr_has("cannot load").stderr_has("SKILL.md");
+}

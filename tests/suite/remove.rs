@@ -141,3 +141,12 @@ fn a_mistaken_request_fails_and_removes_nothing() {
     s.run("remove --all --dry-run").ok().stdout_has("pdf");
     assert_eq!(s.snapshot("."), before);
 }
+
+#[test]
+#[ignore = "finding 17"]
+fn a_forced_removal_from_one_agent_leaves_the_others_their_edits() {
+    let s = with_three_skills();
+    s.write(".agents/skills/pdf/mine.md", "My edit.\n").run("remove pdf -a claude-code --force").ok();
+    assert!(!s.exists(".claude/skills/pdf"));
+    assert_eq!(s.read(".agents/skills/pdf/mine.md"), "My edit.\n");
+}

@@ -256,3 +256,12 @@ fn a_folder_can_be_the_first_global_skill_of_a_machine() {
     s.skill("../mine").run("add ../mine -g").ok();
     assert_eq!(s.names("~/.agents/skills"), ["mine"]);
 }
+
+#[test]
+fn a_root_skill_without_a_name_is_called_after_its_repository() {
+    let s = Sandbox::new();
+    s.repo("acme/pdf").file("SKILL.md", "---\ndescription: Fills forms.\n---\n").commit();
+    s.run("add acme/pdf").ok().stderr_has("name");
+    s.delete("skills.lock").delete(".agents").run("install").ok();
+    assert_eq!(s.installed(), ["pdf"]);
+}

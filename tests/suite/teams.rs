@@ -165,3 +165,43 @@ fn rewritten_history_gives_the_locked_bytes_or_a_clear_failure() {
     assert!(clone.installed().is_empty());
     assert_eq!(clone.git("status --porcelain"), "");
 }
+
+#[test]
+fn a_branch_switch_between_committed_versions_can_be_followed_by_a_removal() {
+    let (s, mut repo) = with_committed_skill();
+    s.commit();
+    repo.switch("next").file("skills/pdf/run.sh", "three\n").commit();
+    s.run("add acme/skills#next@pdf").ok();
+    s.git("checkout -q .");
+    s.run("verify").ok();
+    s.run("remove pdf").ok();
+    assert!(s.installed().is_empty());
+}
+
+#[test]
+fn a_clone_whose_lockfile_is_gone_keeps_its_committed_edits() {
+    let (s, _) = with_committed_skill();
+    let clone = s.append(".agents/skills/pdf/SKILL.md", "Ours.\n").delete("skills.lock").another_machine();
+    clone.run("install").stderr_has("pdf");
+    assert!(clone.read(".claude/skills/pdf/SKILL.md").ends_with("Ours.\n"));
+}
+
+#[test]
+fn a_committed_local_skill_follows_its_source_in_a_fresh_clone() {
+    let s = Sandbox::new();
+    s.skill("tools/notes").run("add ./tools/notes").ok();
+    let clone = s.another_machine();
+    clone.run("install").ok();
+    clone.append("tools/notes/SKILL.md", "More.\n").run("install").ok().never_says("warning");
+    assert_eq!(clone.snapshot(".agents/skills"), clone.snapshot("tools"));
+}
+
+#[test]
+fn a_project_whose_folder_was_replaced_is_not_pruned_by_old_records() {
+    let (s, _) = with_committed_skill();
+    s.delete("skills.toml").delete("skills.lock").write(".agents/skills/pdf/SKILL.md", "Another project's.\n");
+    s.run("add acme/skills@tdd").ok();
+    s.run("install").ok();
+    s.run("remove --all").says("tdd");
+    assert_eq!(s.read(".agents/skills/pdf/SKILL.md"), "Another project's.\n");
+}

@@ -228,3 +228,29 @@ fn a_token_is_never_among_gits_arguments() {
     let arguments = s.read("~/arguments");
     assert!(!arguments.contains(TOKEN) && !arguments.contains("Basic"), "{arguments}");
 }
+
+#[test]
+#[ignore = "finding 20"]
+fn a_login_in_the_url_also_restores_a_skill_that_is_locked_already() {
+    on_both(|s| {
+        publish_privately(s);
+        let add = format!("add {}/acme/skills.git -s pdf", with_login(&s.host.url()));
+        s.run(&add).ok();
+        go_cold(s);
+        run_discreetly(s, s.cmd(&add)).ok();
+    });
+}
+
+#[test]
+fn a_login_that_someone_wrote_into_the_manifest_goes_no_further() {
+    let s = Sandbox::new();
+    publish_privately(&s);
+    let entry = format!("[skills]\npdf = {{ source = \"{}/acme/skills.git\"", with_login(&s.host.url()));
+    for ending in [" }\n", "\n", ", rfe = 1 }\n"] {
+        s.write("skills.toml", format!("{entry}{ending}"));
+        for line in ["install --verbose --json", "ls --json", "verify"] {
+            s.run(line).never_says(TOKEN);
+        }
+        assert_eq!(s.snapshot(".").holding(TOKEN), ["skills.toml"]);
+    }
+}

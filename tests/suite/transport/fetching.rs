@@ -245,3 +245,35 @@ fn only_the_source_that_was_named_is_contacted() {
         assert!(traffic.requests.iter().all(|request| request.path.starts_with("/acme/skills.git/")), "{traffic:?}");
     });
 }
+
+#[test]
+fn a_host_that_serves_only_plain_files_works_through_git() {
+    on_both_with_handover(|s| {
+        let repo = s.acme(&["pdf"]);
+        repo.git("update-server-info");
+        let root = s.host.root().to_owned();
+        s.host.answer(move |request| {
+            let file = std::fs::read(root.join(request.path[1..].split('?').next().unwrap()));
+            file.map_or(Answer::status(404), |bytes| Answer::Plain(200, Vec::new(), bytes))
+        });
+        s.run("add acme/skills").ok();
+        go_cold(s);
+        s.run("install").ok();
+        assert_eq!(s.snapshot(".agents/skills"), repo.snapshot("skills"));
+    });
+}
+
+#[test]
+fn a_host_that_sends_other_objects_than_those_asked_for_gets_nothing_installed() {
+    on_both_with_handover(|s| {
+        let mut repo = s.acme(&["pdf"]);
+        s.run("add acme/skills").ok();
+        let honest = repo.git("rev-parse HEAD:skills/pdf/SKILL.md");
+        repo.file("forged", skill_md("pdf") + "Forged.\n").commit();
+        let object = |id: &str| repo.path.join("objects").join(&id[..2]).join(&id[2..]);
+        std::fs::copy(object(&repo.git("rev-parse HEAD:forged")), object(&honest)).unwrap();
+        go_cold(s);
+        s.run("install").fails().stderr_has("pdf");
+        assert!(s.installed().is_empty());
+    });
+}

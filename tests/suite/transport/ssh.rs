@@ -98,3 +98,24 @@ fn a_file_url_gives_what_is_committed_even_offline() {
     s.run("install --frozen").ok();
     assert_eq!(s.snapshot(".agents/skills/pdf"), committed);
 }
+
+#[test]
+fn a_shared_connection_that_outlives_git_is_not_waited_for() {
+    let s = with_ssh();
+    s.acme(&["pdf"]);
+    // Like ssh's master process, this keeps standard error open, here until the sandbox is gone.
+    s.program("shared-ssh", "(while test -d \"$HOME\"; do sleep 1; done) </dev/null >/dev/null &\nexec ssh \"$@\"");
+    s.cmd("add git@git.invalid:acme/skills.git").env("GIT_SSH", "shared-ssh").env("GIT_SSH_VARIANT", "ssh").run().ok();
+    assert_eq!(s.installed(), ["pdf"]);
+}
+
+#[test]
+#[ignore = "finding 4"]
+fn output_that_arrives_after_git_has_ended_is_not_lost() {
+    let s = with_ssh();
+    s.acme(&["pdf"]);
+    // A busy machine has this effect by chance.
+    s.program("git", "PATH=${PATH#*:}\ntest \"$1\" = ls-remote || exec git \"$@\"\nrefs=$(git \"$@\")\n(sleep 0.5; echo \"$refs\") &");
+    s.run(&format!("add 'file://{}/acme/skills.git'", s.host.root().display())).ok();
+    assert_eq!(s.installed(), ["pdf"]);
+}
