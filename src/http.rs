@@ -84,16 +84,25 @@ pub(crate) fn is_throttled(response: &Response) -> bool {
 
 pub(crate) fn requested_wait(response: &Response) -> Option<Duration> {
     let header = |name: &str| response.headers().get(name)?.to_str().ok().map(str::trim);
-    let until = |time: SystemTime| time.duration_since(SystemTime::now()).unwrap_or_default();
     if let Some(value) = header("retry-after") {
-        return value
-            .parse()
-            .map(Duration::from_secs)
-            .ok()
-            .or_else(|| httpdate::parse_http_date(value).ok().map(until));
+        return retry_after(value);
     }
     let reset = header("x-ratelimit-reset").filter(|_| header("x-ratelimit-remaining") == Some("0"))?;
     SystemTime::UNIX_EPOCH.checked_add(Duration::from_secs(reset.parse().ok()?)).map(until)
+}
+
+/// Seconds, or a date.
+pub(crate) fn retry_after(value: &str) -> Option<Duration> {
+    value
+        .trim()
+        .parse()
+        .map(Duration::from_secs)
+        .ok()
+        .or_else(|| httpdate::parse_http_date(value.trim()).ok().map(until))
+}
+
+fn until(time: SystemTime) -> Duration {
+    time.duration_since(SystemTime::now()).unwrap_or_default()
 }
 
 /// Counts the tries of one request.

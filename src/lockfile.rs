@@ -43,8 +43,9 @@ pub(crate) struct PatchRef {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Snapshot {
     pub commit: String,
-    /// With `links`, a shortcut for fetching. Only `digest` is trusted.
-    pub tree: String,
+    /// With `links`, a shortcut for fetching. Only `digest` is trusted. A root skill has none
+    /// if that would also fetch the other skills.
+    pub tree: Option<String>,
     pub links: BTreeMap<String, String>,
     /// Of upstream's files.
     pub digest: String,
@@ -271,7 +272,7 @@ impl TryFrom<RawPin> for Pin {
             let links = raw.links.into_iter().map(|(path, id)| Ok((path, hex("links", Some(id), "", 40)?)));
             Some(Snapshot {
                 commit: hex("commit", raw.commit, "", 40)?,
-                tree: hex("tree", raw.tree, "", 40)?,
+                tree: raw.tree.map(|id| hex("tree", Some(id), "", 40)).transpose()?,
                 links: links.collect::<Result<_>>()?,
                 digest: hex("digest", raw.digest, "sha256:", 64)?,
                 executables: raw.executables,
@@ -310,6 +311,6 @@ impl From<Pin> for RawPin {
             ..Self::default()
         };
         let Some(Snapshot { commit, tree, links, digest, executables, installed }) = pin.snapshot else { return raw };
-        Self { commit: Some(commit), tree: Some(tree), digest: Some(digest), installed, executables, links, ..raw }
+        Self { commit: Some(commit), tree, digest: Some(digest), installed, executables, links, ..raw }
     }
 }

@@ -34,6 +34,8 @@ impl Request {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Manifest {
+    /// The text of a file that has only comments, which must stay above whatever is added.
+    heading: String,
     document: DocumentMut,
     pub agents: Option<Vec<Agent>>,
     copy: bool,
@@ -77,7 +79,7 @@ impl Default for Manifest {
 impl Manifest {
     pub fn parse(text: &str) -> Result<Self> {
         let raw: Result<RawManifest> = text::from_toml(text);
-        let Ok(document) = text.parse::<DocumentMut>() else {
+        let Ok(mut document) = text.parse::<DocumentMut>() else {
             return Err(raw.err().unwrap_or_else(|| Error::invalid("it is not valid TOML")));
         };
         if let Some(version) = document.get("version").and_then(Item::as_integer) {
@@ -97,11 +99,22 @@ impl Manifest {
             let request = request.check().map_err(|error| error.about(format_args!("skill `{name}`")))?;
             skills.insert(name, request);
         }
-        Ok(Self { document, agents: parse_agents(raw.agents)?, copy: raw.copy, gitignore: raw.gitignore, skills })
+        let mut heading = String::new();
+        if document.is_empty() && text.contains('#') {
+            (heading, document) = (format!("{}\n", text.trim_end()), DocumentMut::new());
+        }
+        Ok(Self {
+            heading,
+            document,
+            agents: parse_agents(raw.agents)?,
+            copy: raw.copy,
+            gitignore: raw.gitignore,
+            skills,
+        })
     }
 
     pub fn to_text(&self) -> String {
-        self.document.to_string()
+        format!("{}{}", self.heading, self.document)
     }
 
     /// A manifest that names no agents means the shared folder, whatever the machine has.

@@ -1,6 +1,6 @@
 //! The library's frontend in a terminal or a pipe: messages, progress bars and questions.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::io::IsTerminal;
 use std::sync::Mutex;
 use std::time::Duration;
@@ -22,6 +22,7 @@ pub struct Terminal {
     shows_progress: bool,
     display: MultiProgress,
     bars: Mutex<HashMap<String, ProgressBar>>,
+    announced: Mutex<HashSet<String>>,
     routine_counts: Mutex<BTreeMap<&'static str, usize>>,
 }
 
@@ -33,6 +34,7 @@ impl Terminal {
             shows_progress: std::io::stderr().is_terminal() && !is_verbose,
             display: MultiProgress::new(),
             bars: Mutex::default(),
+            announced: Mutex::default(),
             routine_counts: Mutex::default(),
         }
     }
@@ -71,10 +73,16 @@ impl Frontend for Terminal {
         if !self.shows_progress {
             return;
         }
+        // A line that stays put leaves room below it for a question from `ssh`.
+        if progress.stage == Stage::Delegated
+            && self.announced.lock().expect("noting does not panic").insert(progress.source.to_owned())
+        {
+            self.display.suspend(|| output::say(&output::paint(DIM, &format!("Fetching {}", progress.source))));
+        }
         let mut bars = self.bars.lock().expect("drawing does not panic");
         let style =
             |template| ProgressStyle::with_template(template).expect("the template is valid").progress_chars("=> ");
-        if !matches!(progress.stage, Stage::Waiting | Stage::Delegated | Stage::Receiving { .. }) {
+        if !matches!(progress.stage, Stage::Waiting | Stage::Receiving { .. }) {
             if let Some(bar) = bars.remove(progress.source) {
                 bar.finish_and_clear();
                 self.display.remove(&bar);
@@ -94,7 +102,6 @@ impl Frontend for Terminal {
                 }
                 bar.set_position(done);
             }
-            Stage::Delegated => bar.disable_steady_tick(),
             _ => bar.enable_steady_tick(Duration::from_millis(100)),
         }
     }

@@ -8,6 +8,7 @@ use percent_encoding::percent_decode_str;
 use url::Url;
 
 use super::{Git, process};
+use crate::context::Context;
 use crate::environment::Environment;
 use crate::spec::Login;
 
@@ -55,16 +56,38 @@ pub(super) fn from_gh(env: &Environment, url: &Url) -> Option<Login> {
 }
 
 pub(super) fn from_helper(git: &Git<'_>, url: &Url) -> Option<Login> {
-    if !git.config().has("credential", "helper") {
-        return None;
-    }
-    let mut command = process::command(git.context, &[]).ok()?;
-    // Prompts are left to the system's git, which also stores what was typed.
-    command.args(["credential", "fill"]).env("GIT_TERMINAL_PROMPT", "0").env("GIT_ASKPASS", "");
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().ok()?;
-    let asked = child.stdin.take().map(|mut input| write!(input, "url={url}\n\n"));
-    let answer = String::from_utf8(child.wait_with_output().ok()?.stdout).ok()?;
-    asked?.ok()?;
+    git.config().has("credential", "helper").then(|| fill(git.context, url, false))?
+}
+
+/// Lets git ask the user, once for all requests of this run.
+pub(super) fn from_prompt(context: &Context, url: &Url) -> Option<Login> {
+    context.frontend.is_interactive().then(|| fill(context, url, true))?
+}
+
+/// Tells the user's helpers that a login which was typed has worked, so that they may store it.
+pub(super) fn approve(context: &Context, url: &Url, login: &Login) {
+    credential(
+        context,
+        "approve",
+        &format!("url={url}\nusername={}\npassword={}\n\n", login.user, login.password),
+        false,
+    );
+}
+
+fn fill(context: &Context, url: &Url, may_prompt: bool) -> Option<Login> {
+    let answer = credential(context, "fill", &format!("url={url}\n\n"), may_prompt)?;
     let field = |key: &str| answer.lines().find_map(|line| line.strip_prefix(key)).map(String::from);
     Some(Login { user: field("username=")?, password: field("password=")? })
+}
+
+fn credential(context: &Context, action: &str, input: &str, may_prompt: bool) -> Option<String> {
+    let mut git = process::command(context, &[]).ok()?;
+    // No repository's own configuration may name the helper.
+    git.args(["credential", action]).env("GIT_DIR", context.env.state_dir().join("no-repository"));
+    if !may_prompt {
+        git.env("GIT_TERMINAL_PROMPT", "0").env("GIT_ASKPASS", "");
+    }
+    let mut child = git.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null()).spawn().ok()?;
+    let _it_may_not_read = child.stdin.take()?.write_all(input.as_bytes());
+    String::from_utf8(child.wait_with_output().ok()?.stdout).ok()
 }

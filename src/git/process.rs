@@ -26,13 +26,16 @@ const REPOSITORY_VARIABLES: [&str; 12] = [
     "GIT_SHALLOW_FILE",
     "GIT_WORK_TREE",
 ];
-const ALWAYS: [(&str, &str); 5] = [
+const ALWAYS: [(&str, &str); 6] = [
     ("core.hooksPath", "/dev/null"),
     ("core.longpaths", "true"),
     ("gc.auto", "0"),
     ("maintenance.auto", "false"),
     ("protocol.ext.allow", "never"),
+    // A cloned project can hold a folder that looks like a repository, with a configuration of its own.
+    ("safe.bareRepository", "explicit"),
 ];
+const LAST_WORDS: Duration = Duration::from_secs(2);
 const TICK: Duration = Duration::from_millis(100);
 
 /// `settings` travel in variables, which other users cannot read as they can read arguments.
@@ -89,21 +92,27 @@ pub(super) fn run(mut git: Command, input: String, watch: &Watch<'_>) -> Result<
             while let Ok(length @ 1..) = pipe.read(&mut buffer) {
                 let _ = sender.send((index, buffer[..length].to_vec()));
             }
+            let _ = sender.send((index, Vec::new()));
         });
     }
     drop(sender);
 
     let mut output = [Vec::new(), Vec::new()];
     let (mut last_sign, mut last_look, mut size) = (Instant::now(), Instant::now(), 0);
+    let mut is_stdout_over = false;
     let verdict = loop {
         match chunks.recv_timeout(TICK) {
             Ok((index, chunk)) => {
+                is_stdout_over |= index == 0 && chunk.is_empty();
                 output[index].extend(chunk);
                 last_sign = Instant::now();
             }
             Err(RecvTimeoutError::Disconnected) => break None,
-            // A shared SSH connection outlives git and keeps its pipes open.
-            Err(RecvTimeoutError::Timeout) if child.try_wait()?.is_some() => break None,
+            // A shared SSH connection outlives git and keeps its standard error open.
+            Err(RecvTimeoutError::Timeout) if is_stdout_over => match child.try_wait()? {
+                Some(status) if status.success() || last_sign.elapsed() > LAST_WORDS => break None,
+                _ => {}
+            },
             Err(RecvTimeoutError::Timeout) => {}
         }
         if last_look.elapsed() >= TICK {

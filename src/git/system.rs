@@ -12,8 +12,8 @@ use super::{Address, Failure, Git, Objects, Ref, Transport, Want, credentials, s
 use crate::error::Error;
 use crate::frontend::Stage;
 use crate::fs;
-use crate::http::Backoff;
-use crate::spec::redact;
+use crate::http::{self, Backoff};
+use crate::spec::{Login, redact};
 
 /// Room for a pack's own bookkeeping, and for the index that git writes beside it.
 const BUDGET_SLACK: u64 = 8 << 20;
@@ -28,6 +28,7 @@ const DENIED: [&str; 9] = [
     "does not appear to be a git repository",
     "not valid: is this a git repository",
 ];
+const PASSING: [&str; 6] = ["error: 429", "error: 502", "error: 503", "error: 504", "early EOF", "curl 18"];
 const UNREACHABLE: [&str; 7] = [
     "unable to access",
     "unable to connect",
@@ -38,21 +39,56 @@ const UNREACHABLE: [&str; 7] = [
     "bad config",
 ];
 
+/// Git asks this only for the origin that it is configured for, so a redirect cannot draw the login away.
+const OUR_HELPER: &str = r#"!f() { if [ "$1" = get ]; then printf 'username=%s\npassword=%s\n' "$SKILLS_GIT_USER" "$SKILLS_GIT_PASSWORD"; fi; }; f"#;
+
+/// Where a login can come from, in the order that they are tried.
+#[derive(Clone, Copy, PartialEq)]
+enum LoginFrom {
+    /// The URL or a token variable.
+    Given,
+    /// Whatever git finds by itself.
+    Git,
+    Gh,
+    Prompt,
+}
+
 pub(super) struct SystemGit<'a> {
     git: &'a Git<'a>,
     address: Address,
-    /// The login that we add ourselves, until the host turns it down.
-    authorization: Option<String>,
-    /// Git would send extra headers on to a redirect's target, so it gets either those or redirects.
+    login: Option<Login>,
+    login_from: LoginFrom,
+    /// A login that was typed, and has not worked yet.
+    awaits_approval: bool,
+    /// Git would send the user's extra headers on to a redirect's target, so it gets either those or redirects.
     sends_headers: bool,
 }
 
 impl<'a> SystemGit<'a> {
     pub fn new(git: &'a Git<'a>, address: Address) -> Self {
-        let has_own_headers =
-            address.web.as_ref().is_some_and(|url| !git.config().extra_headers(url, false).is_empty());
-        let authorization = address.first_login(git).as_ref().map(credentials::basic);
-        Self { git, sends_headers: has_own_headers || authorization.is_some(), authorization, address }
+        let sends_headers = address.web.as_ref().is_some_and(|url| !git.config().extra_headers(url, false).is_empty());
+        let login = address.first_login(git);
+        let login_from = if login.is_some() { LoginFrom::Given } else { LoginFrom::Git };
+        Self { git, address, login, login_from, awaits_approval: false, sends_headers }
+    }
+
+    fn take_next_login(&mut self) -> bool {
+        let (context, Some(url)) = (self.git.context, &self.address.web) else { return false };
+        loop {
+            (self.login_from, self.login) = match self.login_from {
+                LoginFrom::Given => (LoginFrom::Git, None),
+                LoginFrom::Git => (LoginFrom::Gh, credentials::from_gh(&context.env, url)),
+                LoginFrom::Gh => {
+                    self.git.report(&self.address.url, Stage::Idle);
+                    (LoginFrom::Prompt, credentials::from_prompt(context, url))
+                }
+                LoginFrom::Prompt => return false,
+            };
+            self.awaits_approval = self.login_from == LoginFrom::Prompt;
+            if self.login.is_some() || self.login_from == LoginFrom::Git {
+                return true;
+            }
+        }
     }
 
     fn settings(&self) -> Vec<(String, String)> {
@@ -81,8 +117,10 @@ impl<'a> SystemGit<'a> {
             } else {
                 set(&header_key, "");
             }
-            if let Some(authorization) = &self.authorization {
-                set(&header_key, &format!("Authorization: {authorization}"));
+            if self.login.is_some() {
+                let key = format!("credential.{}.helper", url.origin().ascii_serialization());
+                set(&key, "");
+                set(&key, OUR_HELPER);
             }
         }
         settings
@@ -103,40 +141,73 @@ impl<'a> SystemGit<'a> {
             fs_err::create_dir(repository.path().join("refs"))?;
             fs_err::write(repository.path().join("HEAD"), "ref: refs/heads/main\n")?;
             let stderr = match self.run_in(repository.path(), arguments, input, budget)? {
-                Ending::Done(stdout) => return Ok(Some((repository, stdout))),
+                Ending::Done(stdout) => {
+                    if let (true, Some(url), Some(login)) =
+                        (std::mem::take(&mut self.awaits_approval), &self.address.web, &self.login)
+                    {
+                        credentials::approve(context, url, login);
+                    }
+                    return Ok(Some((repository, stdout)));
+                }
                 Ending::OverBudget => return Ok(None),
                 Ending::Stalled => return Err(stalled(context).into()),
                 Ending::Failed(stderr) => stderr,
             };
-            let says = |phrases: &[&str]| phrases.iter().any(|phrase| stderr.contains(phrase));
-            let message = format!("git failed: {}", gist(&stderr));
-            if self.sends_headers && says(&["error: 30"]) {
-                (self.sends_headers, self.authorization) = (false, None);
-            } else if says(&DENIED) {
-                if self.authorization.take().is_none() {
-                    return Err(Error::network(message).with_hint(credentials::HINT).into());
+            let (trace, complaints): (Vec<&str>, Vec<&str>) = stderr
+                .split(['\n', '\r'])
+                .partition(|line| ["== Info", "=> Send", "<= Recv"].iter().any(|mark| line.contains(mark)));
+            let says =
+                |phrases: &[&str]| phrases.iter().any(|phrase| complaints.iter().any(|line| line.contains(phrase)));
+            let message = format!("git failed: {}", gist(&complaints));
+            let requested_wait = trace.iter().rev().find_map(|line| {
+                let (name, value) = line.split_once("<= Recv header: ")?.1.split_once(':')?;
+                name.eq_ignore_ascii_case("retry-after").then(|| http::retry_after(value))?
+            });
+            let hint = if self.sends_headers && says(&["error: 30"]) {
+                self.sends_headers = false;
+                continue;
+            } else if requested_wait.is_some() || says(&PASSING) {
+                if backoff.wait(&message, requested_wait) {
+                    continue;
                 }
+                "try again later"
+            } else if says(&["Permission denied (", "Host key verification failed"]) {
+                "check that the host knows your SSH key, and that `ssh` can reach it without a question"
+            } else if says(&DENIED) {
+                if self.take_next_login() {
+                    continue;
+                }
+                credentials::HINT
             } else if says(&["Operation too slow"]) {
                 return Err(stalled(context).into());
-            } else if says(&["error: 429", "error: 502", "error: 503", "error: 504", "early EOF", "curl 18"]) {
-                if !backoff.wait(&message, None) {
-                    return Err(Error::network(message).with_hint("try again later").into());
-                }
+            } else if says(&["certificate", "CAfile"]) {
+                "if the host's authority is your organisation's own, name its file in `SSL_CERT_FILE` or `http.sslCAInfo`"
             } else if says(&UNREACHABLE) && !says(&["not our ref"]) {
-                return Err(Error::network(message).with_hint("check the address and your connection").into());
+                "check the address and your connection"
             } else {
                 return Err(Failure::Refused(message));
-            }
+            };
+            return Err(Error::network(message).with_hint(hint).into());
         }
     }
 
     fn run_in(&self, repository: &Path, arguments: &[&str], input: &str, budget: Option<u64>) -> Result<Ending, Error> {
         let context = self.git.context;
         context.debug(format!("{}: git {}", self.address.url, arguments.join(" ")));
-        self.git.report(&self.address.url, Stage::Delegated);
         let mut git = process::command(context, &self.settings())?;
         git.current_dir(repository).env("GIT_DIR", repository).args(arguments);
-        let stall = Some(context.config.stall).filter(|_| !context.frontend.is_interactive());
+        let mut stall = Some(context.config.stall).filter(|_| !context.frontend.is_interactive());
+        if self.address.web.is_some() {
+            // Only its trace shows a `Retry-After`. And git watches the bytes itself, more closely than we can.
+            git.envs([("GIT_TRACE_CURL", "2"), ("GIT_TRACE_CURL_NO_DATA", "1"), ("GIT_TERMINAL_PROMPT", "0")]);
+            git.envs(
+                self.login
+                    .iter()
+                    .flat_map(|login| [("SKILLS_GIT_USER", &login.user), ("SKILLS_GIT_PASSWORD", &login.password)]),
+            );
+            stall = stall.map(|stall| stall * 4);
+        }
+        self.git.report(&self.address.url, if self.address.web.is_some() { Stage::Waiting } else { Stage::Delegated });
         process::run(git, input.to_owned(), &Watch { folder: repository, budget, stall })
     }
 }
@@ -194,10 +265,16 @@ impl Transport for SystemGit<'_> {
 }
 
 /// Git's complaints on one line, without its progress meters or any login.
-fn gist(stderr: &str) -> String {
+fn gist(complaints: &[&str]) -> String {
     let is_noise =
         |line: &str| line.is_empty() || line.contains("% (") || line.ends_with("done.") || line.starts_with("hint:");
-    let lines = stderr.split(['\n', '\r']).map(str::trim).filter(|line| !is_noise(line));
+    let lines = complaints.iter().map(|line| line.trim()).filter(|line| !is_noise(line));
     let lines = lines.take_while(|line| !line.starts_with("Please make sure"));
-    redact(&lines.map(|line| line.trim_start_matches("fatal: ")).take(4).collect::<Vec<_>>().join("; "))
+    redact(
+        &lines
+            .map(|line| line.trim_start_matches("fatal: ").trim_end_matches('.'))
+            .take(4)
+            .collect::<Vec<_>>()
+            .join("; "),
+    )
 }

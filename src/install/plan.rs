@@ -233,7 +233,17 @@ impl Planner<'_> {
             }
             Found::Folder(files) => files,
         };
-        Ok(if expected.is_some_and(|expected| files.is_unedited(expected)) {
+        // Line ends are no edit of the user's, but upstream may have changed just those.
+        let has_old_line_ends = |expected: &Fingerprint| {
+            let differs = |other: &Fingerprint| other.digest() != expected.digest();
+            survey.record.as_ref().is_some_and(|record| {
+                record.files != *expected
+                    && files.is_unedited(&record.files)
+                    && differs(&record.files)
+                    && differs(files)
+            })
+        };
+        Ok(if expected.is_some_and(|expected| files.is_unedited(expected) && !has_old_line_ends(expected)) {
             Condition::Current
         } else if files.without_litter().0.is_empty() {
             Condition::Vacant

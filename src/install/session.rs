@@ -209,9 +209,16 @@ impl<'a> Session<'a> {
             Err(_) if !is_wanted => return Ok(None),
             original => original?,
         };
-        let places = self.records().values().flat_map(|record| &record.places).filter(|_| is_wanted);
-        let mut paths: Vec<String> =
-            places.filter_map(|place| place.strip_prefix(&site.root).ok()).map(fs::with_slashes).collect();
+        let mut paths = Vec::new();
+        let is_listed = |name: &String| is_wanted && self.lockfile.pins.contains_key(name);
+        for (name, request) in self.manifest.skills.iter().filter(|(name, _)| is_listed(name)) {
+            // A local skill may lie in one of its own targets, and belongs in git.
+            let source = self.lockfile.pins.get(name).and_then(|pin| site.local_folder(pin));
+            let targets = site.targets(&self.manifest.agents_of(request)).unwrap_or_default();
+            let places =
+                targets.iter().map(|target| target.physical.join(name)).filter(|place| Some(place) != source.as_ref());
+            paths.extend(places.filter_map(|place| place.strip_prefix(&site.root).ok().map(fs::with_slashes)));
+        }
         paths.sort();
         let updated = gitignore::with_block(original.bytes.as_deref().unwrap_or_default(), &paths);
         Ok(updated

@@ -184,8 +184,12 @@ fn select(resolver: &Resolver<'_>, mut opened: Opened<'_>, options: &AddOptions)
     let names = options.names(&opened.spec);
     let mut offers: Vec<Offer> = Vec::new();
     if names.is_empty() {
-        offers = opened.offers()?;
         selection.is_everything = options.yes || options.wants_all(&opened.spec);
+        if selection.is_everything || opened.candidates.len() == 1 {
+            let all: Vec<_> = opened.candidates.iter().collect();
+            opened.source.prefetch(&all, &all).map_err(|error| opened.about(error))?;
+        }
+        offers = opened.offers()?;
         if offers.len() > 1 && !selection.is_everything {
             offers = opened.pick(offers)?;
         }

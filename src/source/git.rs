@@ -78,7 +78,8 @@ impl<'a> GitFiles<'a> {
         }
         loop {
             let Some((kind, _)) = self.remote.objects.header(&commit) else {
-                return Err(Error::not_found(format!("the host does not have the commit {commit}")));
+                return Err(Error::not_found(format!("the host does not have the commit {commit}"))
+                    .with_hint("check the id; if history was rewritten, `skills update` takes what is there now"));
             };
             let content = self.remote.objects.read(&commit)?;
             if kind == gix_object::Kind::Tag {
@@ -121,7 +122,10 @@ impl<'a> GitFiles<'a> {
 
     /// Asks for the locked folders themselves, in one request. The host may refuse.
     pub fn prefetch_locked(&mut self, snapshots: &[&Snapshot], limits: &Limits) -> Result<()> {
-        let ids = snapshots.iter().flat_map(|snapshot| snapshot.links.values().chain([&snapshot.tree]));
+        let ids = snapshots
+            .iter()
+            .filter_map(|snapshot| Some(snapshot.links.values().chain([snapshot.tree.as_ref()?])))
+            .flatten();
         let ids = self.missing(ids)?;
         let budget = limits.get(Limit::SkillBytes).saturating_mul(snapshots.len() as u64);
         if !ids.is_empty() {
@@ -139,7 +143,7 @@ impl<'a> GitFiles<'a> {
         };
         let links: Links =
             snapshot.links.iter().map(|(path, id)| Some((path.clone(), node(id)?))).collect::<Option<_>>()?;
-        let folder = node(&snapshot.tree)?;
+        let folder = node(snapshot.tree.as_ref()?)?;
         let mut layout = Layout::of(self, source_path, &folder, Some(&links), limits).ok()?;
         self.missing(layout.nodes().map(|node| &node.id)).ok()?.is_empty().then(|| layout.read(self, limits).ok())?
     }

@@ -28,8 +28,10 @@ pub(crate) struct LocalFiles<'a> {
 
 impl<'a> LocalFiles<'a> {
     pub fn open(root: &Path, base: &'a LocalBase) -> Result<Self> {
+        // The way there may lead through a folder that does not exist yet.
+        let root = fs::physical(root);
         if root.is_dir() {
-            return Ok(Self { root: fs::physical(root), base });
+            return Ok(Self { root, base });
         }
         Err(match root.exists() {
             true => Error::invalid("this is a file").with_hint("name the folder that holds SKILL.md"),

@@ -102,7 +102,7 @@ impl<'a> Source<'a> {
     /// Whether object ids alone show that `candidate` is what `pin` locks. With links they cannot.
     pub fn is_plainly(&mut self, candidate: &Candidate, pin: &Pin) -> bool {
         let limits = &self.context.config.limits;
-        pin.snapshot.as_ref().is_some_and(|snapshot| snapshot.tree == candidate.folder.id)
+        pin.snapshot.as_ref().is_some_and(|snapshot| snapshot.tree.as_ref() == Some(&candidate.folder.id))
             && Layout::of(self.files(), &candidate.path, &candidate.folder, Some(&Links::new()), limits)
                 .is_ok_and(|layout| layout.unfollowed_links.is_empty())
     }
@@ -152,7 +152,7 @@ impl<'a> Source<'a> {
         };
         let snapshot = commit.map(|commit| Snapshot {
             commit,
-            tree: candidate.folder.id.clone(),
+            tree: (!layout.has_left_out_skills).then(|| candidate.folder.id.clone()),
             links: layout.links.iter().map(|(path, target)| (path.clone(), target.id.clone())).collect(),
             digest: tree.digest().to_owned(),
             executables: tree.fingerprint().executables(),
@@ -206,8 +206,7 @@ impl<'a> Source<'a> {
 
     fn prepare<'p>(&mut self, commit: Option<String>, pins: impl Iterator<Item = &'p Pin>) -> Result<()> {
         let Some(commit) = commit else { return Ok(()) };
-        self.open(Some(&commit))
-            .map_err(|error| error.or_hint("if its history was rewritten, `skills update` takes what it has now"))?;
+        self.open(Some(&commit))?;
         let candidates: Vec<Candidate> = pins.filter_map(|pin| self.candidate_at(&pin.path).ok()?).collect();
         self.prefetch(&candidates.iter().collect::<Vec<_>>(), &[])
     }
@@ -218,6 +217,10 @@ impl<'a> Source<'a> {
             Error::not_found(format!("there is no skill in `{}`", path::shown(&pin.path)))
                 .with_hint(format!("if it moved, `skills update {}` finds it", pin.name))
         })?;
+        if pin.snapshot.is_none() {
+            // Unlike a commit, a folder may have been broken since it was locked.
+            self.offer(&candidate)?;
+        }
         let fetched = self.read(&candidate)?;
         match &pin.snapshot {
             Some(locked) if locked.digest != fetched.tree.digest() => Err(Error::invalid(format!(

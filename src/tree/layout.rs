@@ -17,6 +17,7 @@ pub(crate) type Links = BTreeMap<String, Node>;
 pub(crate) struct Layout {
     files: Vec<(String, Node)>,
     pub links: Links,
+    pub has_left_out_skills: bool,
     /// Links that the pinned ones did not cover.
     pub unfollowed_links: Vec<Node>,
     /// What the skill will lack, as a code and a sentence.
@@ -125,6 +126,7 @@ impl Walk<'_> {
         let entries = self.source.list(folder)?;
         if self.leaves_out_skills && !skill_path.is_empty() && entries.iter().any(|(name, _)| name == SKILL_FILE) {
             self.layout.links.remove(skill_path);
+            self.layout.has_left_out_skills = true;
             return Ok(());
         }
         if self.open_folders.len() == MAX_DEPTH {
