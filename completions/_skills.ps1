@@ -47,6 +47,14 @@ Register-ArgumentCompleter -Native -CommandName 'skills' -ScriptBlock {
             [CompletionResult]::new('import', 'import', [CompletionResultType]::ParameterValue, 'Take over the skills that `npx skills` installed')
             [CompletionResult]::new('export', 'export', [CompletionResultType]::ParameterValue, 'Write a skills-lock.json for teammates on `npx skills`')
             [CompletionResult]::new('use', 'use', [CompletionResultType]::ParameterValue, 'Print a prompt for a skill, or start an agent with it, without installing')
+            [CompletionResult]::new('why', 'why', [CompletionResultType]::ParameterValue, 'Say which copy of a skill each agent loads, and why')
+            [CompletionResult]::new('info', 'info', [CompletionResultType]::ParameterValue, 'Show a skill''s frontmatter, origin and files')
+            [CompletionResult]::new('doctor', 'doctor', [CompletionResultType]::ParameterValue, 'Find what keeps agents from loading skills')
+            [CompletionResult]::new('enable', 'enable', [CompletionResultType]::ParameterValue, 'Turn a disabled skill on again')
+            [CompletionResult]::new('disable', 'disable', [CompletionResultType]::ParameterValue, 'Turn a skill off in agents'' own settings, and keep its files')
+            [CompletionResult]::new('create', 'create', [CompletionResultType]::ParameterValue, 'Start a skill where an agent will find it')
+            [CompletionResult]::new('init', 'init', [CompletionResultType]::ParameterValue, 'Start a skill in this folder, or in a new one')
+            [CompletionResult]::new('validate', 'validate', [CompletionResultType]::ParameterValue, 'Check skills against the specification, and against what agents accept')
             [CompletionResult]::new('agents', 'agents', [CompletionResultType]::ParameterValue, 'List the agents and their folders')
             [CompletionResult]::new('cache', 'cache', [CompletionResultType]::ParameterValue, 'Look at the cache, or make it smaller')
             [CompletionResult]::new('completions', 'completions', [CompletionResultType]::ParameterValue, 'Print a completion script for a shell')
@@ -143,8 +151,8 @@ Register-ArgumentCompleter -Native -CommandName 'skills' -ScriptBlock {
             break
         }
         'skills;ls' {
-            [CompletionResult]::new('-a', '-a', [CompletionResultType]::ParameterName, 'Only skills in folders that these agents read')
-            [CompletionResult]::new('--agent', '--agent', [CompletionResultType]::ParameterName, 'Only skills in folders that these agents read')
+            [CompletionResult]::new('-a', '-a', [CompletionResultType]::ParameterName, 'Only skills in folders that these agents read, marked if they are shadowed or disabled')
+            [CompletionResult]::new('--agent', '--agent', [CompletionResultType]::ParameterName, 'Only skills in folders that these agents read, marked if they are shadowed or disabled')
             [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
             [CompletionResult]::new('-g', '-g', [CompletionResultType]::ParameterName, 'Your own skills, which hold in every project')
@@ -152,6 +160,7 @@ Register-ArgumentCompleter -Native -CommandName 'skills' -ScriptBlock {
             [CompletionResult]::new('-p', '-p', [CompletionResultType]::ParameterName, 'This project''s skills')
             [CompletionResult]::new('--project', '--project', [CompletionResultType]::ParameterName, 'This project''s skills')
             [CompletionResult]::new('--all', '--all', [CompletionResultType]::ParameterName, 'Both scopes, also with `--json`')
+            [CompletionResult]::new('--effective', '--effective', [CompletionResultType]::ParameterName, 'What the agents of `-a` really load from here, and the context that it costs')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON; the project''s skills only, unless `-g` or `--all` is given')
             [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
             [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
@@ -162,8 +171,8 @@ Register-ArgumentCompleter -Native -CommandName 'skills' -ScriptBlock {
             break
         }
         'skills;list' {
-            [CompletionResult]::new('-a', '-a', [CompletionResultType]::ParameterName, 'Only skills in folders that these agents read')
-            [CompletionResult]::new('--agent', '--agent', [CompletionResultType]::ParameterName, 'Only skills in folders that these agents read')
+            [CompletionResult]::new('-a', '-a', [CompletionResultType]::ParameterName, 'Only skills in folders that these agents read, marked if they are shadowed or disabled')
+            [CompletionResult]::new('--agent', '--agent', [CompletionResultType]::ParameterName, 'Only skills in folders that these agents read, marked if they are shadowed or disabled')
             [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
             [CompletionResult]::new('-g', '-g', [CompletionResultType]::ParameterName, 'Your own skills, which hold in every project')
@@ -171,6 +180,7 @@ Register-ArgumentCompleter -Native -CommandName 'skills' -ScriptBlock {
             [CompletionResult]::new('-p', '-p', [CompletionResultType]::ParameterName, 'This project''s skills')
             [CompletionResult]::new('--project', '--project', [CompletionResultType]::ParameterName, 'This project''s skills')
             [CompletionResult]::new('--all', '--all', [CompletionResultType]::ParameterName, 'Both scopes, also with `--json`')
+            [CompletionResult]::new('--effective', '--effective', [CompletionResultType]::ParameterName, 'What the agents of `-a` really load from here, and the context that it costs')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON; the project''s skills only, unless `-g` or `--all` is given')
             [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
             [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
@@ -377,6 +387,143 @@ Register-ArgumentCompleter -Native -CommandName 'skills' -ScriptBlock {
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
             break
         }
+        'skills;why' {
+            [CompletionResult]::new('-a', '-a', [CompletionResultType]::ParameterName, 'Only these agents (see `skills agents`)')
+            [CompletionResult]::new('--agent', '--agent', [CompletionResultType]::ParameterName, 'Only these agents (see `skills agents`)')
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Fail rather than make a connection')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show every request and every warning')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'skills;info' {
+            [CompletionResult]::new('-s', '-s', [CompletionResultType]::ParameterName, 'Which skills of the source')
+            [CompletionResult]::new('--skill', '--skill', [CompletionResultType]::ParameterName, 'Which skills of the source')
+            [CompletionResult]::new('-a', '-a', [CompletionResultType]::ParameterName, 'Look only in folders that these agents read')
+            [CompletionResult]::new('--agent', '--agent', [CompletionResultType]::ParameterName, 'Look only in folders that these agents read')
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('-g', '-g', [CompletionResultType]::ParameterName, 'Your own skills, which hold in every project')
+            [CompletionResult]::new('--global', '--global', [CompletionResultType]::ParameterName, 'Your own skills, which hold in every project')
+            [CompletionResult]::new('-p', '-p', [CompletionResultType]::ParameterName, 'This project''s skills')
+            [CompletionResult]::new('--project', '--project', [CompletionResultType]::ParameterName, 'This project''s skills')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Fail rather than make a connection')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show every request and every warning')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'skills;doctor' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--fix', '--fix', [CompletionResultType]::ParameterName, 'Make the repairs that lose nothing')
+            [CompletionResult]::new('-g', '-g', [CompletionResultType]::ParameterName, 'Your own skills, which hold in every project')
+            [CompletionResult]::new('--global', '--global', [CompletionResultType]::ParameterName, 'Your own skills, which hold in every project')
+            [CompletionResult]::new('-p', '-p', [CompletionResultType]::ParameterName, 'This project''s skills')
+            [CompletionResult]::new('--project', '--project', [CompletionResultType]::ParameterName, 'This project''s skills')
+            [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Show what would change, and change nothing')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Fail rather than make a connection')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show every request and every warning')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'skills;enable' {
+            [CompletionResult]::new('-a', '-a', [CompletionResultType]::ParameterName, 'Only for these agents, not for all that are in use')
+            [CompletionResult]::new('--agent', '--agent', [CompletionResultType]::ParameterName, 'Only for these agents, not for all that are in use')
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('-g', '-g', [CompletionResultType]::ParameterName, 'In every project')
+            [CompletionResult]::new('--global', '--global', [CompletionResultType]::ParameterName, 'In every project')
+            [CompletionResult]::new('-p', '-p', [CompletionResultType]::ParameterName, 'In this project, which is the default')
+            [CompletionResult]::new('--project', '--project', [CompletionResultType]::ParameterName, 'In this project, which is the default')
+            [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Show what would change, and change nothing')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Fail rather than make a connection')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show every request and every warning')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'skills;disable' {
+            [CompletionResult]::new('-a', '-a', [CompletionResultType]::ParameterName, 'Only for these agents, not for all that are in use')
+            [CompletionResult]::new('--agent', '--agent', [CompletionResultType]::ParameterName, 'Only for these agents, not for all that are in use')
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('-g', '-g', [CompletionResultType]::ParameterName, 'In every project')
+            [CompletionResult]::new('--global', '--global', [CompletionResultType]::ParameterName, 'In every project')
+            [CompletionResult]::new('-p', '-p', [CompletionResultType]::ParameterName, 'In this project, which is the default')
+            [CompletionResult]::new('--project', '--project', [CompletionResultType]::ParameterName, 'In this project, which is the default')
+            [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Show what would change, and change nothing')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Fail rather than make a connection')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show every request and every warning')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'skills;create' {
+            [CompletionResult]::new('-a', '-a', [CompletionResultType]::ParameterName, 'Agents that should find it (see `skills agents`)')
+            [CompletionResult]::new('--agent', '--agent', [CompletionResultType]::ParameterName, 'Agents that should find it (see `skills agents`)')
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('-g', '-g', [CompletionResultType]::ParameterName, 'Your own skills, which hold in every project')
+            [CompletionResult]::new('--global', '--global', [CompletionResultType]::ParameterName, 'Your own skills, which hold in every project')
+            [CompletionResult]::new('-p', '-p', [CompletionResultType]::ParameterName, 'This project''s skills')
+            [CompletionResult]::new('--project', '--project', [CompletionResultType]::ParameterName, 'This project''s skills')
+            [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Show what would change, and change nothing')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Fail rather than make a connection')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show every request and every warning')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'skills;init' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Show what would change, and change nothing')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Fail rather than make a connection')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show every request and every warning')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'skills;validate' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--strict', '--strict', [CompletionResultType]::ParameterName, 'Fail on warnings too')
+            [CompletionResult]::new('--fix', '--fix', [CompletionResultType]::ParameterName, 'Mend what is mechanical, and leave every other byte')
+            [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Show what would change, and change nothing')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Fail rather than make a connection')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show every request and every warning')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
         'skills;agents' {
             [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
@@ -514,6 +661,14 @@ Register-ArgumentCompleter -Native -CommandName 'skills' -ScriptBlock {
             [CompletionResult]::new('import', 'import', [CompletionResultType]::ParameterValue, 'Take over the skills that `npx skills` installed')
             [CompletionResult]::new('export', 'export', [CompletionResultType]::ParameterValue, 'Write a skills-lock.json for teammates on `npx skills`')
             [CompletionResult]::new('use', 'use', [CompletionResultType]::ParameterValue, 'Print a prompt for a skill, or start an agent with it, without installing')
+            [CompletionResult]::new('why', 'why', [CompletionResultType]::ParameterValue, 'Say which copy of a skill each agent loads, and why')
+            [CompletionResult]::new('info', 'info', [CompletionResultType]::ParameterValue, 'Show a skill''s frontmatter, origin and files')
+            [CompletionResult]::new('doctor', 'doctor', [CompletionResultType]::ParameterValue, 'Find what keeps agents from loading skills')
+            [CompletionResult]::new('enable', 'enable', [CompletionResultType]::ParameterValue, 'Turn a disabled skill on again')
+            [CompletionResult]::new('disable', 'disable', [CompletionResultType]::ParameterValue, 'Turn a skill off in agents'' own settings, and keep its files')
+            [CompletionResult]::new('create', 'create', [CompletionResultType]::ParameterValue, 'Start a skill where an agent will find it')
+            [CompletionResult]::new('init', 'init', [CompletionResultType]::ParameterValue, 'Start a skill in this folder, or in a new one')
+            [CompletionResult]::new('validate', 'validate', [CompletionResultType]::ParameterValue, 'Check skills against the specification, and against what agents accept')
             [CompletionResult]::new('agents', 'agents', [CompletionResultType]::ParameterValue, 'List the agents and their folders')
             [CompletionResult]::new('cache', 'cache', [CompletionResultType]::ParameterValue, 'Look at the cache, or make it smaller')
             [CompletionResult]::new('completions', 'completions', [CompletionResultType]::ParameterValue, 'Print a completion script for a shell')
@@ -558,6 +713,30 @@ Register-ArgumentCompleter -Native -CommandName 'skills' -ScriptBlock {
             break
         }
         'skills;help;use' {
+            break
+        }
+        'skills;help;why' {
+            break
+        }
+        'skills;help;info' {
+            break
+        }
+        'skills;help;doctor' {
+            break
+        }
+        'skills;help;enable' {
+            break
+        }
+        'skills;help;disable' {
+            break
+        }
+        'skills;help;create' {
+            break
+        }
+        'skills;help;init' {
+            break
+        }
+        'skills;help;validate' {
             break
         }
         'skills;help;agents' {

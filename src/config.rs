@@ -20,6 +20,9 @@ pub(crate) struct Config {
     pub retries: u32,
     /// Where a project's agent folders may lead, besides the project itself.
     pub allow_outside_project: Vec<PathBuf>,
+    /// Whether a search may go to the public index.
+    #[expect(dead_code)]
+    pub public_search: bool,
 }
 
 #[derive(Default, Deserialize)]
@@ -30,6 +33,13 @@ struct RawConfig {
     allow_outside_project: Vec<String>,
     limits: BTreeMap<String, u64>,
     network: RawNetwork,
+    search: RawSearch,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct RawSearch {
+    public: Option<bool>,
 }
 
 #[derive(Default, Deserialize)]
@@ -66,6 +76,7 @@ impl Config {
         Ok(Self {
             limits,
             stall,
+            public_search: raw.search.public.unwrap_or(true),
             retries: raw.network.retries.unwrap_or(3),
             allow_outside_project: raw.allow_outside_project.iter().map(folder).collect(),
         })

@@ -1,6 +1,8 @@
 //! A package manager for Agent Skills: folders with a `SKILL.md` that coding agents load on demand.
 //!
-//! Everything goes through a [`Workspace`]. It reads no variable and prints nothing; you hand it
+//! A program that embeds an agent loads skills with a [`Catalog`].
+//!
+//! Managing them goes through a [`Workspace`]. It reads no variable and prints nothing; you hand it
 //! [`Settings`], and a [`Frontend`] if you want its messages.
 //!
 //! ```
@@ -46,11 +48,13 @@ mod store;
 
 mod source;
 
+mod catalog;
 mod install;
 mod resolve;
 
 mod ops;
 
+pub use catalog::{Catalog, Skill, Storage};
 pub use error::{Error, ErrorKind, Result};
 pub use frontend::{Choice, Frontend, Level, Notice, Progress, Stage};
 pub use install::Scope;

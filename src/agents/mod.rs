@@ -1,10 +1,14 @@
 //! The agents that we install for. Each is a row of `agents.tsv`, so adding one means adding a row.
 //!
 //! In a cell, `|` separates values and `-` is none. A path starts with `./` (the project), `~/`,
-//! `$VARIABLE/` or `/`.
+//! `$VARIABLE/` or `/`. Where more than an agent's folders is known, it is in `behaviour.toml`.
+
+pub(crate) mod rules;
 
 use std::fmt;
 use std::sync::LazyLock;
+
+use rules::{RULES, Rules};
 
 use crate::error::{Error, Result};
 use crate::text::did_you_mean;
@@ -36,6 +40,7 @@ pub(crate) struct Row {
     /// Signs that it is in use: a path, `env:VARIABLE` or `npm:PACKAGE`.
     pub detect: Vec<&'static str>,
     pub links: LinkRule,
+    pub rules: Option<&'static Rules>,
 }
 
 static ROWS: LazyLock<Vec<Row>> =
@@ -45,12 +50,19 @@ impl Row {
     fn parse(line: &'static str) -> Self {
         let cells: Vec<&str> = line.split('\t').collect();
         let list = |index: usize| cells[index].split('|').filter(|value| *value != "-").collect();
+        let (project, global, rules): (_, Vec<&str>, _) = (cells[2], list(3), RULES.get(cells[0]));
+        let is_other = |folder: &&str| *folder != project && !global.contains(folder) && !folder.starts_with("../");
+        let also_reads = match rules {
+            Some(rules) => rules.folders.iter().map(String::as_str).filter(is_other).collect(),
+            None => list(4),
+        };
         Self {
             id: cells[0],
             name: cells[1],
-            project: cells[2],
-            global: list(3),
-            also_reads: list(4),
+            project,
+            global,
+            also_reads,
+            rules,
             home: cells[5].split_once('='),
             detect: list(6),
             links: match cells[7] {
@@ -77,6 +89,11 @@ pub(crate) struct Agent {
 impl Agent {
     pub fn all() -> impl Iterator<Item = Self> {
         ROWS.iter().map(|row| Self { row, profile: None })
+    }
+
+    /// The agents of which more than the folders is known.
+    pub fn with_rules() -> impl Iterator<Item = (Self, &'static Rules)> {
+        Self::all().filter_map(|agent| agent.row.rules.map(|rules| (agent, rules)))
     }
 
     pub fn universal() -> Self {
@@ -166,6 +183,18 @@ mod tests {
             assert!(row.project.starts_with("./"), "{}", row.id);
             assert!(row.global.iter().all(|path| path.starts_with(['~', '$'])), "{}", row.id);
             assert!(row.also_reads.iter().all(|path| path.starts_with(['~', '$', '.'])), "{}", row.id);
+        }
+    }
+
+    #[test]
+    fn rules_belong_to_a_row_cover_its_folders_and_replace_its_also_reads() {
+        assert_eq!(Agent::with_rules().count(), RULES.len());
+        for (agent, rules) in Agent::with_rules() {
+            let row = agent.row;
+            let is_read = |folder: &&str| rules.folders.iter().any(|read| read == folder);
+            assert!(row.global.iter().chain([&row.project]).all(is_read), "{}", row.id);
+            let line = include_str!("agents.tsv").lines().find(|line| line.split('\t').next() == Some(row.id));
+            assert_eq!(line.unwrap().split('\t').nth(4), Some("-"), "{}", row.id);
         }
     }
 

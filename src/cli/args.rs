@@ -75,13 +75,20 @@ Examples:
   skills remove pdf -a claude-code")]
     Remove(RemoveArgs),
     /// List the project's skills and your own
-    #[command(visible_alias = "list", after_help = "Example:\n  skills ls -a claude-code -g")]
+    #[command(
+        visible_alias = "list",
+        after_help = "Examples:\n  skills ls -a claude-code -g\n  skills ls --effective -a codex"
+    )]
     Ls(ListArgs),
     /// Check that installed files are those of the lockfile
     #[command(after_help = "Example:\n  skills verify pdf")]
     Verify(VerifyArgs),
     #[command(flatten)]
     Current(super::current::CurrentCommand),
+    #[command(flatten)]
+    Understand(super::understand::UnderstandCommand),
+    #[command(flatten)]
+    Author(super::author::AuthorCommand),
     /// List the agents and their folders
     #[command(after_help = "Example:\n  skills agents --json")]
     Agents(JsonArg),
@@ -178,7 +185,7 @@ pub struct ChoiceArgs {
     /// Also offer skills that lie inside other skills
     #[arg(long, requires = "source")]
     pub full_depth: bool,
-    #[arg(long, hide = true, num_args = 1..)]
+    #[arg(long, hide = true, num_args = 1.., requires = "source")]
     pub subagent: Vec<String>,
     // `npx skills` only sends this to its telemetry, and we have none.
     #[arg(long, hide = true)]
@@ -239,7 +246,10 @@ pub struct ListArgs {
     /// Both scopes, also with `--json`
     #[arg(long, conflicts_with_all = ["global", "project"])]
     pub all: bool,
-    /// Only skills in folders that these agents read
+    /// What the agents of `-a` really load from here, and the context that it costs
+    #[arg(long, requires = "agents")]
+    pub effective: bool,
+    /// Only skills in folders that these agents read, marked if they are shadowed or disabled
     #[arg(short, long = "agent", value_name = "ID", num_args = 1.., action = ArgAction::Append)]
     pub agents: Vec<String>,
     /// Print the result as JSON; the project's skills only, unless `-g` or `--all` is given

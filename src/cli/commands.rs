@@ -28,9 +28,12 @@ impl Commands<'_> {
             }
             Command::Install(args) => self.install(&args),
             Command::Remove(args) => self.remove(args),
+            Command::Ls(args) if args.effective => self.list_effective(&args),
             Command::Ls(args) => self.list(args),
             Command::Verify(args) => self.verify(args),
             Command::Current(command) => self.keep_current(command),
+            Command::Understand(command) => self.understand(command),
+            Command::Author(command) => self.author(command),
             Command::Agents(args) => {
                 let agents = self.workspace.agents();
                 output::show(args.json, &agents, || listings::agents(&self.workspace, &agents)).map(|()| true)

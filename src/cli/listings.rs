@@ -1,11 +1,15 @@
 //! Shows what a command found.
 
 use anstyle::Style;
-use skills::{AgentInfo, AvailableSkill, ChangeKind, InstalledSkill, Scope, Status, Verification, Workspace};
+use skills::{
+    AgentInfo, AvailableSkill, ChangeKind, CopyState, InstalledSkill, Scope, Status, Verification, Visibility,
+    Workspace,
+};
 
+use super::explanations;
 use super::output::{self, BOLD, CYAN, DIM, GREEN, PLAIN, RED, YELLOW};
 
-fn status(status: Status) -> (Style, String) {
+pub fn status(status: Status) -> (Style, String) {
     let (style, word) = match status {
         Status::Ok => (GREEN, "ok"),
         Status::Modified => (YELLOW, "modified"),
@@ -16,24 +20,36 @@ fn status(status: Status) -> (Style, String) {
     (style, word.to_owned())
 }
 
+fn marks(skill: &InstalledSkill) -> impl Iterator<Item = &Visibility> {
+    skill.visibility.iter().filter(|mark| mark.state != CopyState::Loaded)
+}
+
 pub fn installed(skills: &[InstalledSkill]) -> String {
     let section = |skills: &[InstalledSkill]| {
         let row = |skill: &InstalledSkill| {
             let commit = skill.commit.as_ref().map(|commit| format!("{commit:.7}"));
             let version = [skill.version.clone(), commit].into_iter().flatten().collect::<Vec<_>>().join(" ");
             let or_dash = |text: String| if text.is_empty() { "-".to_owned() } else { text };
+            let marked = |(_, words): (Style, String), mark: &Visibility| {
+                let (style, word) = explanations::state(mark.state);
+                (style, if words.contains(word) { words } else { format!("{words}, {word}") })
+            };
             vec![
                 (CYAN, skill.name.clone()),
-                status(skill.status),
+                marks(skill).fold(status(skill.status), marked),
                 (PLAIN, or_dash(skill.source.clone().unwrap_or_default())),
                 (DIM, or_dash(version)),
                 (PLAIN, skill.agent_ids.join(", ")),
             ]
         };
         let heading = if skills[0].scope == Scope::Global { "Global skills" } else { "Project skills" };
-        let problems = skills.iter().filter_map(|skill| skill.problem.as_ref());
-        let problems: String =
-            problems.map(|problem| format!("  {} {}\n", output::paint(RED, "!"), output::inert(problem))).collect();
+        let problems = skills.iter().flat_map(|skill| {
+            let reasons = marks(skill).map(|mark| (YELLOW, format!("`{}`: {}", skill.name, mark.reason)));
+            skill.problem.iter().map(|problem| (RED, problem.clone())).chain(reasons)
+        });
+        let problems: String = problems
+            .map(|(style, text)| format!("  {} {}\n", output::paint(style, "!"), output::inert(&text)))
+            .collect();
         format!(
             "{}\n{}{problems}",
             output::paint(BOLD, heading),

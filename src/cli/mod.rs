@@ -1,12 +1,15 @@
 //! The only code that reads the environment, prompts or prints.
 
 mod args;
+mod author;
 mod changes;
 mod commands;
 mod current;
+mod explanations;
 mod listings;
 mod output;
 mod terminal;
+mod understand;
 
 use std::io::IsTerminal;
 use std::process::ExitCode;

@@ -23,23 +23,7 @@ impl Site<'_> {
     /// A path of the agent table on this machine.
     fn expand(&self, agent: &Agent, template: &str) -> Option<PathBuf> {
         let env = &self.context.env;
-        let template = agent.fill_in(template);
-        if let Some((variable, replaced)) = agent.row.home
-            && let Some(rest) = template.strip_prefix(replaced).filter(|rest| rest.is_empty() || rest.starts_with('/'))
-            && let Some(home) = env.path(variable)
-        {
-            return Some(home.join(rest.trim_start_matches('/')));
-        }
-        let (anchor, rest) = template.split_once('/')?;
-        let anchor = match anchor {
-            "." if self.scope == Scope::Project => self.root.clone(),
-            "." => env.working_dir.clone(),
-            "~" => env.home.clone(),
-            "" => "/".into(),
-            "$XDG_CONFIG_HOME" => env.config_home(),
-            variable => env.path(variable.strip_prefix('$')?)?,
-        };
-        Some(rest.split('/').fold(anchor, |path, part| path.join(part)))
+        env.agent_path(agent, template, if self.scope == Scope::Project { &self.root } else { &env.working_dir })
     }
 
     /// Where we install for `agent`, if it has skills in this scope.
@@ -97,11 +81,24 @@ impl Site<'_> {
         })
     }
 
+    /// The agents that are detected, those with a folder of their own in this project, and `named`.
+    pub fn agents_in_use(&self, named: &[Agent]) -> Vec<Agent> {
+        let has_own_folder = |agent: &Agent| {
+            let is_own = |folder: &PathBuf| *folder != self.shared_folder() && folder.is_dir();
+            self.scope == Scope::Project
+                && agent.row.rules.is_some()
+                && self.folder_of(agent).as_ref().is_some_and(is_own)
+        };
+        let found = Agent::all().filter(|agent| self.is_detected(agent) || has_own_folder(agent));
+        let mut in_use = agents::union(named, &found.chain(self.profiles()).collect::<Vec<_>>());
+        in_use.retain(|agent| agent.row.id != agents::UNIVERSAL);
+        in_use
+    }
+
     fn depends_on(&self, package: &str) -> bool {
-        let read =
-            || serde_json::from_slice::<serde_json::Value>(&std::fs::read(self.root.join("package.json")).ok()?).ok();
-        read()
-            .is_some_and(|json| ["dependencies", "devDependencies"].iter().any(|key| json[key].get(package).is_some()))
+        let file = crate::catalog::read_bounded(&self.root.join("package.json"), 4 << 20).unwrap_or_default();
+        serde_json::from_slice::<serde_json::Value>(&file)
+            .is_ok_and(|json| ["dependencies", "devDependencies"].iter().any(|key| json[key].get(package).is_some()))
     }
 
     pub fn reads_shared_folder(&self, agent: &Agent) -> bool {

@@ -22,6 +22,31 @@ pub struct AgentInfo {
     pub global: Option<PathBuf>,
     /// Whether it seems to be in use on this machine.
     pub detected: bool,
+    /// How much is known of how it loads skills.
+    pub evidence: Evidence,
+}
+
+/// What our account of an agent rests on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Evidence {
+    /// Running it.
+    Observed,
+    /// Its documentation.
+    Documented,
+    /// Only its folders are known.
+    Folders,
+}
+
+impl Evidence {
+    pub(super) fn of(agent: &Agent) -> Self {
+        match agent.row.rules {
+            Some(rules) if rules.observed.is_some() => Self::Observed,
+            Some(_) => Self::Documented,
+            None => Self::Folders,
+        }
+    }
 }
 
 impl Workspace {
@@ -34,6 +59,7 @@ impl Workspace {
             name: agent.display_name(),
             project: agent.row.project.trim_start_matches("./").into(),
             global: global.folder_of(&agent),
+            evidence: Evidence::of(&agent),
             detected: here.is_detected(&agent),
         };
         let mut agents: Vec<AgentInfo> = Agent::all().chain(global.profiles()).map(describe).collect();

@@ -1,14 +1,16 @@
 //! Confirms, after a change, that agents will really find what was installed.
 
-use super::Outcome;
+use super::understand::{Arrival, warn_of_arrivals};
+use super::{Action, Outcome};
 use crate::error::Error;
 use crate::frontend::Notice;
 use crate::install::{Site, Target};
 use crate::skill::SKILL_FILE;
 
 /// Each outcome comes with the folders that its skill was installed in. One that cannot be read
-/// through all of them becomes a failure.
+/// through all of them becomes a failure, and one that an agent will not use gets a warning.
 pub(super) fn confirm(site: &Site<'_>, installed: Vec<(&mut Outcome, &[Target])>) {
+    let mut arrivals = Vec::new();
     for (outcome, targets) in installed {
         let name = outcome.name.clone();
         let read = |target: &Target| fs_err::File::open(target.folder.join(&name).join(SKILL_FILE)).err();
@@ -20,7 +22,8 @@ pub(super) fn confirm(site: &Site<'_>, installed: Vec<(&mut Outcome, &[Target])>
                 let error = Error::from(cause).about("it was installed, but agents cannot read it");
                 *outcome = Outcome::failed(&name, outcome.scope, error.or_hint("check the links in that path"));
             }
-            None => {}
+            None => arrivals.push(Arrival { name, targets, is_new: outcome.action != Action::Unchanged }),
         }
     }
+    warn_of_arrivals(site, &arrivals);
 }

@@ -1,16 +1,18 @@
 //! `skills ls`: every skill in a scope, whoever put it there.
 
 use std::collections::{BTreeMap, HashSet};
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::Workspace;
 use super::inspect::inspect;
+use super::understand::Viewpoints;
+use super::{Visibility, Workspace};
 use crate::agents::{self, Agent};
+use crate::catalog::read_bounded;
 use crate::context::Context;
 use crate::error::Result;
+use crate::frontend::Notice;
 use crate::install::{Access, Scope, Session, Site};
 use crate::skill::{Frontmatter, SKILL_FILE};
 use crate::tree::Limit;
@@ -74,6 +76,8 @@ pub struct InstalledSkill {
     pub agent_ids: Vec<String>,
     /// Why it is invalid.
     pub problem: Option<String>,
+    /// What each agent in [`ListOptions::agents`] does with it.
+    pub visibility: Vec<Visibility>,
 }
 
 /// A row before its `SKILL.md` is read, with the folders that hold it.
@@ -87,7 +91,7 @@ impl Workspace {
     pub fn list(&self, options: &ListOptions) -> Result<Vec<InstalledSkill>> {
         let context = &self.context;
         let sites = Site::project(context).into_iter().chain([Site::global(context)]);
-        let mut listed = Vec::new();
+        let (mut listed, mut viewpoints) = (Vec::new(), Viewpoints::new(context));
         for site in sites.filter(|site| options.scope.is_none_or(|scope| scope == site.scope)) {
             let wanted = site.parse_agents(&options.agents)?;
             let session = Session::open(&site, Access::Read)?;
@@ -99,6 +103,10 @@ impl Workspace {
                 .map(|folder| fs::physical(&folder))
                 .collect();
             rows.retain(|row| wanted.is_empty() || row.folders.iter().any(|folder| read.contains(folder)));
+            for agent in &wanted {
+                let places = rows.iter_mut().map(|row| (&row.skill.path, &row.folders[..], &mut row.skill.visibility));
+                viewpoints.mark(&site, agent, places);
+            }
             let mut skills = parallel::map_on_cores(rows, |row| with_frontmatter(context, row.skill));
             skills.sort_by(|a, b| a.name.cmp(&b.name));
             listed.extend(skills);
@@ -123,6 +131,7 @@ impl InstalledSkill {
             status,
             agent_ids: Vec::new(),
             problem: None,
+            visibility: Vec::new(),
         }
     }
 
@@ -171,7 +180,12 @@ fn unmanaged(session: &Session<'_>, managed: &[Row], wanted: &[Agent]) -> Result
     let taken: HashSet<PathBuf> = places.collect();
     let mut rows: BTreeMap<PathBuf, Row> = BTreeMap::new();
     for folder in site.existing_folders(&agents::union(wanted, &manifest.default_agents())) {
-        for entry in fs::entries(&folder.physical)? {
+        let entries = fs::entries(&folder.physical).unwrap_or_else(|error| {
+            let message = format!("the skills in `{}` are not listed: {error}", site.context.show(&folder.folder));
+            site.context.notify(Notice::warning("unreadable", message).with_hint("check its permissions"));
+            Vec::new()
+        });
+        for entry in entries {
             let (name, kind) = (entry.file_name().to_string_lossy().into_owned(), entry.file_type()?);
             let is_hidden = || name.starts_with('.') && !entry.path().join(SKILL_FILE).exists();
             if kind.is_file() || taken.contains(&entry.path()) || is_hidden() {
@@ -209,16 +223,13 @@ fn with_frontmatter(context: &Context, mut skill: InstalledSkill) -> InstalledSk
 
 fn read_frontmatter(context: &Context, folder: &Path) -> Result<Frontmatter, String> {
     let (file, limits) = (folder.join(SKILL_FILE), &context.config.limits);
-    if !file.is_file() {
+    if file.try_exists().is_ok_and(|exists| !exists) {
         let lack =
             if folder.exists() { format!("has no {SKILL_FILE}") } else { "is a link that leads nowhere".to_owned() };
         return Err(format!("`{}` {lack}", context.show(folder)));
     }
-    let mut content = Vec::with_capacity(16 << 10);
     let most = limits.get(Limit::SkillMdBytes).saturating_add(1);
-    fs_err::File::open(&file)
-        .and_then(|file| file.take(most).read_to_end(&mut content))
-        .map_err(|error| error.to_string())?;
+    let content = read_bounded(&file, most).map_err(|error| error.to_string())?;
     let folder = folder.file_name().unwrap_or_default().to_string_lossy();
     Frontmatter::parse(&content, &folder, limits).map_err(|finding| finding.located(context.show(&file)))
 }

@@ -2,6 +2,7 @@
 
 mod add;
 mod agents;
+mod author;
 mod browse;
 mod cache;
 mod confirm;
@@ -11,7 +12,9 @@ mod install;
 mod list;
 mod remove;
 mod report;
+mod rewrite;
 mod sync;
+mod understand;
 mod verify;
 
 use std::ffi::OsString;
@@ -19,7 +22,8 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use add::AddOptions;
-pub use agents::AgentInfo;
+pub use agents::{AgentInfo, Evidence};
+pub use author::*;
 pub use browse::AvailableSkill;
 pub use cache::CacheCleaning;
 pub use current::*;
@@ -27,6 +31,7 @@ pub use install::InstallOptions;
 pub use list::{InstalledSkill, ListOptions, Status};
 pub use remove::RemoveOptions;
 pub use report::{Action, Outcome, Report};
+pub use understand::*;
 pub use verify::{Verification, VerifyOptions};
 
 use crate::config::Config;

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::Finding;
+use crate::agents::rules::Flaw;
 use crate::text::{self, BOM};
 
 pub(super) struct Block<'a> {
@@ -13,6 +14,8 @@ pub(super) struct Block<'a> {
     pub first_line: usize,
     /// Whether a comment, a code fence or a blank line comes before the opening `---`.
     pub is_displaced: bool,
+    /// Where the body starts in the file.
+    pub end: usize,
 }
 
 /// A key at the left margin, with the lines that follow it.
@@ -53,7 +56,8 @@ impl<'a> Block<'a> {
                     let line = text::line_of(file, offset + error.valid_up_to());
                     Finding::new("not-utf8", line, "the frontmatter is not UTF-8; save the file as UTF-8")
                 })?;
-                return Ok(Self { text, offset, first_line: opening + 1, is_displaced: opening > 1 });
+                let (first_line, is_displaced) = (opening + 1, opening > 1);
+                return Ok(Self { text, offset, first_line, is_displaced, end: end + line.len() });
             }
             end += line.len();
         }
@@ -90,6 +94,17 @@ fn split_key(line: &str) -> Option<(&str, &str)> {
 }
 
 impl Entry<'_> {
+    /// What is wrong with it, given that it is not valid YAML.
+    pub fn flaw(&self) -> Flaw {
+        let value = self.raw_value.trim_start_matches([' ', '\t']);
+        let has_colon = || value.lines().any(|line| line.contains(": ") || line.trim_end().ends_with(':'));
+        match value.chars().next() {
+            Some('`' | '@' | '[' | '{') => Flaw::UnquotedSymbol,
+            Some(first) if !"\"'|>\r\n".contains(first) && has_colon() => Flaw::UnquotedColon,
+            _ => Flaw::InvalidYaml,
+        }
+    }
+
     /// The value as a reader who knows no YAML sees it.
     pub fn plain_text(&self) -> String {
         self.raw_value.lines().map(str::trim).filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ")

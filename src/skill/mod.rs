@@ -1,18 +1,24 @@
 //! `SKILL.md`: its frontmatter as people really write it, and the skill's name.
 
 mod block;
+pub(crate) mod lint;
 mod name;
+mod reading;
+mod template;
 #[cfg(test)]
 mod tests;
 mod yaml;
 
 use block::{Block, Entry};
-pub(crate) use name::{check_folder_name, folder_name};
+pub(crate) use name::{check_folder_name, check_new_name, conventional_name, folder_name};
+pub(crate) use reading::{Reading, body_of};
+pub(crate) use template::template;
 use yaml::{Failure, Value};
 
 use crate::tree::{Limit, Limits};
 
 pub(crate) const SKILL_FILE: &str = "SKILL.md";
+const DEPENDENCIES_KEY: &str = "skill-dependencies";
 const MAX_NAME_CHARS: usize = 64;
 const MAX_DESCRIPTION_CHARS: usize = 1024;
 
@@ -41,6 +47,9 @@ pub(crate) struct Frontmatter {
     pub name: String,
     pub description: String,
     pub version: Option<String>,
+    /// The text of `metadata.skill-dependencies`.
+    #[expect(dead_code)]
+    pub dependencies: Option<String>,
     /// The author asks that it be offered only by name.
     pub is_internal: bool,
     /// Departures from the specification that do not stop an install.
@@ -136,6 +145,7 @@ impl Frontmatter {
             name: name.unwrap_or_else(|| folder.to_owned()),
             description,
             version: metadata("version").or(fields.get("version")).and_then(Value::text).map(String::from),
+            dependencies: metadata(DEPENDENCIES_KEY).and_then(Value::text).map(String::from),
             is_internal: metadata("internal") == Some(&Value::Bool(true)),
             warnings,
         })
@@ -188,10 +198,8 @@ pub(crate) fn with_name(file: &[u8], name: &str) -> Result<Vec<u8>, Finding> {
     let span = block.entries().into_iter().rfind(|entry| entry.key == "name").map_or(0..0, |entry| entry.span);
     let (start, end) = (block.offset + span.start, block.offset + span.end);
     let line_end = if file[..end].ends_with(b"\r\n") { "\r\n" } else { "\n" };
-    // Some agents read YAML 1.1, where these words are booleans.
-    let is_word = ["true", "false", "null", "yes", "no", "on", "off", "y", "n"].contains(&name);
-    let quote = if is_word || !name.starts_with(char::is_alphabetic) { "\"" } else { "" };
-    let renamed = [&file[..start], format!("name: {quote}{name}{quote}{line_end}").as_bytes(), &file[end..]].concat();
+    let renamed =
+        [&file[..start], format!("name: {}{line_end}", name::as_yaml(name)).as_bytes(), &file[end..]].concat();
     let reread = Frontmatter::parse(&renamed, "", &Limits::unlimited());
     let is_as_valid = yaml::parse(Block::find(&renamed)?.text).is_ok() || yaml::parse(block.text).is_err();
     if is_as_valid && reread.is_ok_and(|frontmatter| frontmatter.name == name) {

@@ -42,6 +42,31 @@ pub(super) fn is_conventional(name: &str) -> bool {
     folder_name(name) == name && !name.contains(['.', '_'])
 }
 
+/// The nearest name that the specification allows.
+pub(crate) fn conventional_name(text: &str) -> String {
+    let name: String = folder_name(&text.replace(['.', '_'], "-")).chars().take(super::MAX_NAME_CHARS).collect();
+    name.trim_end_matches('-').to_owned()
+}
+
+/// Checks the name of a skill that is yet to be written.
+pub(crate) fn check_new_name(name: &str) -> Result<()> {
+    let nearest = conventional_name(name);
+    if nearest == name {
+        return Ok(());
+    }
+    Err(Error::invalid(format!(
+        "`{name}` is not a skill's name: up to 64 lowercase letters, digits and single hyphens"
+    ))
+    .with_hint(format!("use `{nearest}`")))
+}
+
+/// A folder's name as a YAML value that every agent reads as text.
+pub(super) fn as_yaml(name: &str) -> String {
+    // Some agents read YAML 1.1, where these words are booleans.
+    let is_word = ["true", "false", "null", "yes", "no", "on", "off", "y", "n"].contains(&name);
+    if is_word || !name.starts_with(char::is_alphabetic) { format!("\"{name}\"") } else { name.to_owned() }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -1,0 +1,224 @@
+//! How an agent finds and loads skills: the tables of `behaviour.toml`.
+
+use std::collections::BTreeMap;
+use std::sync::LazyLock;
+
+use serde::Deserialize;
+
+pub(super) static RULES: LazyLock<BTreeMap<String, Rules>> =
+    LazyLock::new(|| toml::from_str(include_str!("behaviour.toml")).expect("behaviour.toml is valid"));
+
+#[derive(Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub(crate) struct Rules {
+    /// The release that was run to learn all this. Without one, it is from the agent's documentation.
+    pub observed: Option<String>,
+    /// Strongest first. `./` is each project folder, nearest first, and `../` each folder above those.
+    pub folders: Vec<String>,
+    /// Weaker folders that the agent or an administrator fills, and that we never list or change.
+    pub system_folders: Vec<String>,
+    /// Settings that name further, weakest folders.
+    pub more_folders: Vec<Setting>,
+    /// A variable that is on drops the folders below these names.
+    pub dropped_by: BTreeMap<String, Vec<String>>,
+    pub project: Project,
+    pub outside_git: OutsideGit,
+    /// Names that mark a project's root in place of `.git`.
+    pub root_markers: Option<Setting>,
+    pub trust: Option<Trust>,
+
+    /// How far below a folder a skill may lie, if further than directly in it.
+    depth: Option<usize>,
+    /// Whether a skill inside another counts.
+    pub nested: bool,
+    /// Whether a `SKILL.md` directly in a skills folder counts.
+    pub loose: bool,
+    /// Whether a skill whose folder starts with a dot counts: anywhere, or below these names.
+    pub dot_folders: bool,
+    pub dot_folders_under: Vec<String>,
+    pub containment: Option<Containment>,
+
+    pub rejects: Vec<Flaw>,
+    /// Flaws with which a skill loads, but without its description.
+    pub loses_description: Vec<Flaw>,
+    pub max_bytes: Option<u64>,
+    /// YAML 1.1, in which `off` and `yes` are booleans.
+    pub old_yaml: bool,
+
+    pub key: Key,
+    pub unnamed: Unnamed,
+    pub duplicates: Duplicates,
+    pub within_folder: WithinFolder,
+
+    /// How much of a description the model is sent.
+    pub description_chars: Option<usize>,
+    pub undescribed: Undescribed,
+    /// Whether the model is sent each skill's path.
+    pub lists_paths: bool,
+    pub manual_only: Option<ManualOnly>,
+    pub switch: Option<Switch>,
+}
+
+impl Rules {
+    pub fn depth(&self) -> usize {
+        self.depth.unwrap_or(1)
+    }
+}
+
+/// Which folders are the project, inside a git repository.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Project {
+    #[default]
+    GitRoot,
+    UpToGitRoot,
+    WorkingFolder,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum OutsideGit {
+    Nothing,
+    #[default]
+    WorkingFolder,
+    EveryParent,
+}
+
+/// What a skill is known by.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Key {
+    #[default]
+    Name,
+    Folder,
+}
+
+/// What stands in for a missing `name`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Unnamed {
+    #[default]
+    Folder,
+    HyphenatedFolder,
+}
+
+/// What the model is told of a skill without a description.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Undescribed {
+    #[default]
+    NameAlone,
+    FirstLine,
+    Unlisted,
+}
+
+/// Which of several skills of one name stay.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Duplicates {
+    Strongest,
+    All,
+    #[default]
+    Unknown,
+}
+
+/// Which of several skills of one name in one folder stays, by their folders' names.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum WithinFolder {
+    First,
+    Last,
+    #[default]
+    Unknown,
+}
+
+/// Something about a `SKILL.md` that some agents put up with and others do not.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Flaw {
+    NoFrontmatter,
+    ByteOrderMark,
+    NotUtf8,
+    UnquotedColon,
+    /// Bare text that starts with a character which YAML reserves.
+    UnquotedSymbol,
+    InvalidYaml,
+    NoName,
+    NoDescription,
+    LongName,
+    LinkedFile,
+}
+
+/// A way in which an author keeps a skill from being chosen by the model.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum ManualOnly {
+    DisableModelInvocation,
+    ImplicitInvocation,
+    OpenaiPolicy,
+}
+
+impl ManualOnly {
+    pub const ALL: [Self; 3] = [Self::DisableModelInvocation, Self::ImplicitInvocation, Self::OpenaiPolicy];
+
+    /// As an author would write it.
+    pub fn spelling(self) -> &'static str {
+        match self {
+            Self::DisableModelInvocation => "`disable-model-invocation: true`",
+            Self::ImplicitInvocation => "`allow-implicit-invocation: false` under `metadata`",
+            Self::OpenaiPolicy => "`allow_implicit_invocation: false` under `policy` in agents/openai.yaml",
+        }
+    }
+}
+
+/// A value in a variable or, if that is not set, in a JSON or TOML file.
+#[derive(Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub(crate) struct Setting {
+    pub variable: Option<String>,
+    /// Between the values of the variable, if not as in `PATH`.
+    pub separator: Option<char>,
+    pub file: Option<String>,
+    pub key: Vec<String>,
+}
+
+/// The agent ignores a project until the user trusts it.
+#[derive(Debug, PartialEq, Eq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Trust {
+    pub variable: String,
+    pub file: String,
+    pub required: Setting,
+}
+
+/// The agent invokes a skill only if its real path lies in a skills folder, or in one of these.
+#[derive(Debug, PartialEq, Eq, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Containment {
+    pub allowed: Setting,
+    pub consent: Setting,
+}
+
+/// The agent's own setting that turns a skill off.
+#[derive(Debug, PartialEq, Eq, Deserialize)]
+pub(crate) struct Switch {
+    /// Strongest first. Of each scope the last is written, unless another already decides.
+    pub files: Vec<String>,
+    /// Whether the files of every project folder count, not only the nearest one's.
+    #[serde(default)]
+    pub inherited: bool,
+    pub key: Vec<String>,
+    #[serde(flatten)]
+    pub form: SwitchForm,
+}
+
+#[derive(Debug, PartialEq, Eq, Deserialize)]
+#[serde(tag = "form", rename_all = "kebab-case")]
+pub(crate) enum SwitchForm {
+    /// JSON, from a name to its state. The strongest file that has the name decides.
+    Map { on: serde_json::Value, off: serde_json::Value },
+    /// JSON, the names that are off, in any letter case. Any file is enough.
+    List,
+    /// TOML tables with `enabled` and either `name` or `path`. The last that matches decides.
+    Entries,
+}

@@ -1,0 +1,153 @@
+//! Loads skills: as a given agent would from this machine, or from wherever a program keeps them.
+
+mod roots;
+mod scan;
+mod settings;
+mod skill;
+mod standing;
+mod storage;
+pub(crate) mod switch;
+mod view;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::sync::Arc;
+
+pub(crate) use scan::{Scanner, Sighting, wrong_case_file};
+pub use skill::Skill;
+pub(crate) use skill::estimate_tokens;
+pub(crate) use standing::{Skip, Standing};
+pub use storage::Storage;
+pub(crate) use storage::{Folder, read_bounded};
+pub(crate) use view::{Candidate, View};
+
+use crate::error::{Error, Result};
+use crate::parallel;
+
+/// Skills for a program that embeds an agent. A later source overrides an earlier one, name by name.
+///
+/// It discloses them in three steps, so that a prompt holds no more than is needed:
+/// [`skills`](Self::skills) has names and descriptions, [`Skill::body`] reads one skill's
+/// instructions, and [`Skill::resource`] one of its other files.
+///
+/// [`Workspace::catalog`](crate::Workspace::catalog) builds the one that a given agent loads.
+#[derive(Clone, Debug, Default)]
+pub struct Catalog {
+    skills: BTreeMap<String, Skill>,
+    skipped: Vec<Error>,
+}
+
+impl Catalog {
+    /// A catalog without skills.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds the skill in each subfolder of `folder`. One that does not exist has none.
+    ///
+    /// ```
+    /// # fn main() -> Result<(), Box<dyn std::error::Error>> {
+    /// # let root = tempfile::tempdir()?;
+    /// # let (user, project) = (root.path().join("user"), root.path().join("project"));
+    /// # for (folder, description) in [(&user, "Mine."), (&project, "The team's.")] {
+    /// #     std::fs::create_dir_all(folder.join("review"))?;
+    /// #     let text = format!("---\nname: review\ndescription: {description}\n---\nRead the diff.\n");
+    /// #     std::fs::write(folder.join("review/SKILL.md"), text)?;
+    /// # }
+    /// let mut catalog = skills::Catalog::new();
+    /// catalog.add_folder(&user)?.add_folder(&project)?;
+    ///
+    /// let review = catalog.get("review").expect("both folders have it");
+    /// assert_eq!(review.description(), "The team's.");
+    /// assert_eq!(review.folder(), Some(&*project.join("review")));
+    /// # Ok(())
+    /// # }
+    /// ```
+    pub fn add_folder(&mut self, folder: impl Into<PathBuf>) -> Result<&mut Self> {
+        let folder = std::path::absolute(folder.into())?;
+        self.add(Arc::new(Folder(folder.clone())), Some(folder))
+    }
+
+    /// Adds skills from files in memory, with paths such as `review/SKILL.md`.
+    ///
+    /// ```
+    /// let mut catalog = skills::Catalog::new();
+    /// catalog.add_files([
+    ///     ("review/SKILL.md", "---\nname: review\ndescription: Reviews a diff.\n---\nFollow checklist.md.\n"),
+    ///     ("review/checklist.md", "- Tests?\n"),
+    /// ])?;
+    ///
+    /// // Names and descriptions go into every prompt,
+    /// let offered: Vec<_> = catalog.skills().map(|skill| (skill.name(), skill.description())).collect();
+    /// assert_eq!(offered, [("review", "Reviews a diff.")]);
+    /// // a body once the model has chosen,
+    /// let review = catalog.get("review").unwrap();
+    /// assert_eq!(review.body()?, "Follow checklist.md.");
+    /// // and a resource when it asks for one.
+    /// assert_eq!(review.resources()?, ["checklist.md"]);
+    /// assert_eq!(review.resource("checklist.md")?, b"- Tests?\n");
+    /// # Ok::<(), skills::Error>(())
+    /// ```
+    pub fn add_files(
+        &mut self,
+        files: impl IntoIterator<Item = (impl Into<String>, impl Into<Vec<u8>>)>,
+    ) -> Result<&mut Self> {
+        let files = files.into_iter().map(|(path, content)| (path.into(), content.into()));
+        self.add_storage(storage::Memory(files.collect()))
+    }
+
+    /// Adds the skills of a key-value store. [`Storage`] has an example.
+    pub fn add_storage(&mut self, storage: impl Storage + 'static) -> Result<&mut Self> {
+        self.add(Arc::new(storage), None)
+    }
+
+    fn add(&mut self, storage: Arc<dyn Storage>, root: Option<PathBuf>) -> Result<&mut Self> {
+        let mut folders = storage.folders()?;
+        folders.sort();
+        let load = |folder: String| Skill::load(&storage, &folder, root.as_deref());
+        // A store that fails is not one that is empty, so nothing is added before all of it is read.
+        let loaded: Vec<_> = parallel::map_on_cores(folders, load).into_iter().collect::<std::io::Result<_>>()?;
+        for skill in loaded.into_iter().flatten() {
+            match skill {
+                Ok(skill) => self.insert(skill),
+                Err(error) => self.skipped.push(error),
+            }
+        }
+        Ok(self)
+    }
+
+    pub(crate) fn insert(&mut self, skill: Skill) {
+        self.skills.insert(skill.name().to_owned(), skill);
+    }
+
+    pub(crate) fn skip(&mut self, error: Error) {
+        self.skipped.push(error);
+    }
+
+    /// Every skill, by name. Leave those that are [manual-only](Skill::is_manual_only) out of a prompt.
+    ///
+    /// ```
+    /// # let mut catalog = skills::Catalog::new();
+    /// # catalog.add_files([
+    /// #     ("pdf/SKILL.md", "---\nname: pdf\ndescription: Fills forms.\n---\n"),
+    /// #     ("ship/SKILL.md", "---\nname: ship\ndescription: Deploys.\ndisable-model-invocation: true\n---\n"),
+    /// # ])?;
+    /// let offered = catalog.skills().filter(|skill| !skill.is_manual_only());
+    /// let prompt: String = offered.map(|skill| format!("- {}: {}\n", skill.name(), skill.description())).collect();
+    /// assert_eq!(prompt, "- pdf: Fills forms.\n");
+    /// # Ok::<(), skills::Error>(())
+    /// ```
+    pub fn skills(&self) -> impl ExactSizeIterator<Item = &Skill> {
+        self.skills.values()
+    }
+
+    /// The skill of exactly this name.
+    pub fn get(&self, name: &str) -> Option<&Skill> {
+        self.skills.get(name)
+    }
+
+    /// Why each `SKILL.md` that could not be loaded was left out.
+    pub fn skipped(&self) -> &[Error] {
+        &self.skipped
+    }
+}
