@@ -5,6 +5,7 @@ mod doctor;
 mod info;
 mod library;
 mod listing;
+mod oracles;
 mod switches;
 mod validate;
 mod warnings;
