@@ -175,7 +175,8 @@ impl Lockfile {
         let (mut sides, mut takers) = ([String::new(), String::new()], [true, true]);
         let mut has_markers = false;
         for line in text.split_inclusive('\n') {
-            match line.get(..7) {
+            // Longer markers belong to a conflict within the common ancestor.
+            match line.get(..7).filter(|_| line[7..].starts_with([' ', '\r', '\n']) || line.len() == 7) {
                 Some("<<<<<<<") => (takers, has_markers) = ([true, false], true),
                 Some("|||||||") => takers = [false, false],
                 Some("=======") => takers = [false, true],

@@ -9,7 +9,7 @@ pub fn describe(workspace: &Workspace, report: &Report, dry_run: bool) -> String
     let kinds = [
         (Action::Installed, "+", GREEN, ["installed", "install"]),
         (Action::Updated, "~", YELLOW, ["updated", "update"]),
-        (Action::Linked, "~", YELLOW, ["changed the agents of", "change the agents of"]),
+        (Action::Linked, "~", YELLOW, ["set up", "set up"]),
         (Action::Removed, "-", RED, ["removed", "remove"]),
     ];
     let of_kind = |action| report.outcomes.iter().filter(move |outcome| outcome.action == action);
@@ -35,7 +35,7 @@ pub fn describe(workspace: &Workspace, report: &Report, dry_run: bool) -> String
     let mut placed = of_kind(Action::Installed).chain(of_kind(Action::Linked)).map(|outcome| &outcome.agents);
     if let Some(agents) = placed.next().filter(|first| totals.len() == 1 && placed.all(|other| other == *first)) {
         let listed = if agents.len() > 5 { output::count(agents.len(), "agent") } else { agents.join(", ") };
-        total += &format!("{} {listed}", if of_kind(Action::Linked).next().is_some() { " to" } else { " for" });
+        total += &format!(" for {listed}");
     }
     total[..1].make_ascii_uppercase();
     format!("{}{}\n", output::table("", &rows), output::paint(BOLD, &total))

@@ -1,6 +1,7 @@
 //! Reads refs and objects from a git host, over either of two transports. Nothing is checked out,
 //! so no filter, hook or attribute can run or change a byte.
 
+pub(crate) mod checkout;
 mod config;
 mod credentials;
 mod objects;

@@ -136,36 +136,4 @@ pub(super) fn run(mut git: Command, input: String, watch: &Watch<'_>) -> Result<
     Ok(verdict.unwrap_or(if succeeded { Ending::Done(stdout) } else { Ending::Failed(stderr) }))
 }
 
-fn read_checkout(context: &Context, folder: &Path, arguments: &[&str]) -> Result<std::process::Output> {
-    Ok(command(context, &[])?.current_dir(folder).args(arguments).stdin(Stdio::null()).output()?)
-}
-
-/// The commit that `revision` names in the checkout around `folder`.
-pub(crate) fn commit_in(context: &Context, folder: &Path, revision: &str) -> Result<String> {
-    let output = read_checkout(
-        context,
-        folder,
-        &["rev-parse", "--verify", "--end-of-options", &format!("{revision}^{{commit}}")],
-    )?;
-    if output.status.success() {
-        return Ok(String::from_utf8_lossy(&output.stdout).trim().to_owned());
-    }
-    Err(match String::from_utf8_lossy(&output.stderr).contains("not a git repository") {
-        true => Error::not_found(format!("`{}` is not in a git repository", folder.display()))
-            .with_hint("leave out `--base`"),
-        false => Error::not_found(format!("git knows no commit `{revision}` here"))
-            .with_hint("check the name, or fetch it first"),
-    })
-}
-
-/// A file, relative to `folder`, as that commit has it.
-pub(crate) fn file_in(context: &Context, folder: &Path, commit: &str, file: &str) -> Result<Option<Vec<u8>>> {
-    let output = read_checkout(context, folder, &["cat-file", "blob", &format!("{commit}:./{file}")])?;
-    let complaint = String::from_utf8_lossy(&output.stderr);
-    if output.status.success()
-        || ["does not exist", "but not in", "Not a valid object name"].iter().any(|words| complaint.contains(words))
-    {
-        return Ok(output.status.success().then_some(output.stdout));
-    }
-    Err(Error::invalid(format!("git cannot read `{file}` at {commit}: {}", complaint.trim())))
-}
+pub(crate) use super::checkout::{commit_in, file_in};

@@ -58,7 +58,10 @@ pub(crate) struct Planner<'a> {
     pub site: &'a Site<'a>,
     pub survey: &'a Survey,
     pub trees: &'a Trees,
+    /// Whether to displace what is in the way, and edited copies that should go.
     pub force: bool,
+    /// Whether edited copies that stay get the locked files back.
+    pub resets_edits: bool,
     pub on_conflict: OnConflict,
 }
 
@@ -108,7 +111,7 @@ impl Planner<'_> {
             };
             let wants_link = place.path != real && !goal.copy && target.takes_links;
             // Any other copy stays one: it may be tracked by git, or stand where links cannot.
-            let becomes_link = is_moving(place) || was_copy_mode && (*is != Condition::Edited || self.force);
+            let becomes_link = is_moving(place) || was_copy_mode && (*is != Condition::Edited || self.resets_edits);
             let content = match is {
                 Condition::OurLink if wants_link && leads_to(place, &real) => None,
                 _ if wants_link && (!is.is_copy() || becomes_link) => Some(Content::Link { to: real.clone() }),
@@ -145,7 +148,7 @@ impl Planner<'_> {
         if condition == Condition::Current {
             return Ok(None);
         }
-        if condition == Condition::Outdated || self.force {
+        if condition == Condition::Outdated || self.resets_edits {
             plan.is_update = true;
             return Ok(Some(Content::Tree(self.trees.get(&goal.pin)?)));
         }
@@ -225,10 +228,15 @@ impl Planner<'_> {
             Found::Nothing => return Ok(Condition::Vacant),
             _ if survey.sources.contains(&place.path) => return Ok(Condition::Foreign),
             Found::File { .. } => return Ok(Condition::Foreign),
-            Found::Link { .. } => {
+            Found::Link { text } => {
                 let shared = fs::physical(&self.site.shared_folder()).join(&survey.name);
                 let ours = survey.places.iter().map(|other| &other.path).chain(&survey.in_place).chain([&shared]);
-                let is_ours = ours.into_iter().any(|path| leads_to(place, path));
+                // A relative link dangles once its folder has been moved, as into dotfiles.
+                let was_moved = survey.locked.is_some()
+                    && text.is_relative()
+                    && text.ends_with(&survey.name)
+                    && !place.path.exists();
+                let is_ours = was_moved || ours.into_iter().any(|path| leads_to(place, path));
                 return Ok(if is_ours { Condition::OurLink } else { Condition::Foreign });
             }
             Found::Folder(files) => files,

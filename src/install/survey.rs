@@ -8,7 +8,8 @@ use super::state::Record;
 use super::{Session, Site, Target, bases};
 use crate::error::{Error, Result};
 use crate::fs;
-use crate::lockfile::Pin;
+use crate::git::checkout;
+use crate::lockfile::{LOCK_FILE, Pin};
 use crate::resolve::Resolver;
 use crate::tree::{Fingerprint, Tree};
 
@@ -45,7 +46,7 @@ impl Survey {
         assumed: Option<&Record>,
     ) -> Result<Self> {
         let site = session.site;
-        let (record, locked) =
+        let (mut record, locked) =
             (assumed.or(session.records().get(name)).cloned(), session.lockfile.pins.get(name).cloned());
         let pins = goal.into_iter().chain(&locked).chain(record.as_ref().map(|record| &record.pin));
         let sources: Vec<PathBuf> = pins.filter_map(|pin| site.local_folder(pin)).collect();
@@ -72,6 +73,14 @@ impl Survey {
             places
                 .iter_mut()
                 .for_each(|place| place.is_claimed |= had.iter().any(|target| inside(target) == place.path));
+        }
+        if assumed.is_none()
+            && record
+                .as_ref()
+                .zip(locked.as_ref())
+                .is_some_and(|(record, locked)| came_with_lockfile(site, &places, record, locked))
+        {
+            record = None;
         }
         let in_place = own_source.filter(|source| wants.iter().chain(had).any(|target| inside(target) == *source));
         Ok(Self { name: name.to_owned(), places, record, is_assumed: assumed.is_some(), locked, sources, in_place })
@@ -130,6 +139,19 @@ impl Survey {
         }
         Ok(trees.get(pin)?.fingerprint().clone())
     }
+}
+
+/// Whether git brought an edited copy together with its new pin. Someone has merged it then, and our
+/// record of the version before no longer says what the edits started from.
+fn came_with_lockfile(site: &Site<'_>, places: &[Place], record: &Record, locked: &Pin) -> bool {
+    let Some(snapshot) = locked.snapshot.as_ref().filter(|_| record.pin != *locked) else { return false };
+    let digest = snapshot.installed_digest();
+    let is_edited = |files: &Fingerprint| {
+        !files.is_unedited(&record.files) && files.recognise(digest, &snapshot.executables).is_none()
+    };
+    let mut edited = places.iter().filter(|place| place.found.folder().is_some_and(is_edited));
+    digest != record.files.digest()
+        && edited.any(|place| checkout::changed_together(site.context, &site.root, (LOCK_FILE, digest), &place.path))
 }
 
 /// Why work on one skill stopped.

@@ -153,14 +153,16 @@ fn choose_default_agents(site: &Site<'_>, options: &AddOptions) -> Result<Vec<Ag
 /// The named skills, if every one is in the manifest and lockfile just as it is asked for.
 fn already_added(session: &Session<'_>, spec: &Spec, options: &AddOptions) -> Option<Vec<Pick>> {
     let names = options.names(spec);
-    if names.is_empty() || spec.origin.is_local() || options.rename.is_some() && names.len() > 1 {
+    if names.is_empty() || spec.origin.is_local() || spec.login.is_some() || options.rename.is_some() && names.len() > 1
+    {
         return None;
     }
     let pick = |typed: &String| {
         let name = options.rename.clone().unwrap_or_else(|| folder_name(typed));
         let (request, pin) = (session.manifest.skills.get(&name)?, session.lockfile.pins.get(&name)?);
         let skill = pin.skill.as_ref().map(|_| typed.clone());
-        let asked = Request { spec: Spec { skill, ..spec.clone() }, ..request.clone() };
+        let reference = spec.reference.clone().or(pin.reference.clone());
+        let asked = Request { spec: Spec { skill, reference, ..spec.clone() }, ..request.clone() };
         let is_same = pin.disagreement(request).is_none()
             && pin.disagreement(&asked).is_none()
             && (pin.skill.is_some() || folder_name(typed) == name);
@@ -312,10 +314,10 @@ impl Adder<'_> {
             Found::New(new) => *new,
         };
         match old.zip(old_pin) {
-            // Adding a skill again never moves its pin.
+            // Adding a skill again moves its pin only if another ref is named.
             Some((old, pin))
                 if is_installed
-                    && pin.reference == new.pin.reference
+                    && (new.pin.reference.is_none() || pin.reference == new.pin.reference)
                     && pin.is_renamed() == new.pin.is_renamed()
                     && pin.snapshot.is_some() =>
             {

@@ -57,6 +57,7 @@ impl Workspace {
         let resolver = Resolver::new(&self.context, site.local_base());
         let mut sync =
             Sync::new(Session::open(&site, Access::unless_dry_run(options.dry_run))?, &resolver, options.force);
+        (sync.resets_edits, sync.mentions_edits) = (false, false);
         let mut jobs = Vec::new();
         for name in &selection.names {
             match job(&sync.session, name, &agents) {

@@ -47,6 +47,7 @@ pub(super) struct Sync<'a> {
     pub on_conflict: OnConflict,
     /// Whether an edited skill that needs no change is worth a warning.
     pub mentions_edits: bool,
+    pub resets_edits: bool,
     resolver: &'a Resolver<'a>,
     force: bool,
     trees: Trees,
@@ -67,6 +68,7 @@ impl<'a> Sync<'a> {
             session,
             on_conflict: OnConflict::Stop,
             mentions_edits: true,
+            resets_edits: force,
             resolver,
             force,
             trees: Trees::default(),
@@ -131,7 +133,14 @@ impl<'a> Sync<'a> {
         });
         let plans = self.trees.supply(self.resolver, true, &surveyed, |(_, surveyed), trees| {
             let (survey, goal) = surveyed.as_ref().map_err(Error::clone)?;
-            let planner = Planner { site, survey, trees, force: self.force, on_conflict: self.on_conflict };
+            let planner = Planner {
+                site,
+                survey,
+                trees,
+                force: self.force,
+                resets_edits: self.resets_edits,
+                on_conflict: self.on_conflict,
+            };
             goal.as_ref().map_or_else(|| planner.uninstall(), |goal| planner.install(goal))
         });
         for ((job, surveyed), plan) in surveyed.into_iter().zip(plans) {
