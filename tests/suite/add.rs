@@ -337,7 +337,6 @@ fn an_identical_folder_in_the_way_is_adopted() {
 }
 
 #[test]
-#[ignore = "finding 18"]
 fn adding_an_agent_keeps_the_ref_that_was_chosen_before() {
     let s = Sandbox::new();
     s.acme(&["pdf"]).tag("v1").file("skills/pdf/new.md", "").commit();

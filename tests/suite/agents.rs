@@ -263,7 +263,6 @@ fn agents_folders_may_lie_on_another_volume() {
 }
 
 #[test]
-#[ignore = "finding 19"]
 fn links_are_mended_after_an_agents_folder_has_moved_into_dotfiles() {
     let s = with_pdf();
     s.run("add acme/skills@pdf -g -a universal claude-code").ok();

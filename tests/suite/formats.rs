@@ -92,7 +92,6 @@ fn our_edits_keep_the_manifests_comments_and_order() {
 }
 
 #[test]
-#[ignore = "finding 12"]
 fn a_comment_that_heads_an_empty_manifest_stays_on_top() {
     let s = Sandbox::new();
     s.acme(&["pdf"]);

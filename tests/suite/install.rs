@@ -114,7 +114,6 @@ fn a_change_of_nothing_but_the_executable_bit_is_installed() {
 }
 
 #[test]
-#[ignore = "finding 5"]
 fn a_change_of_nothing_but_line_ends_upstream_is_installed() {
     let s = Sandbox::new();
     let mut repo = s.acme(&["pdf"]);
@@ -187,7 +186,6 @@ fn a_local_source_is_brought_up_to_date() {
 }
 
 #[test]
-#[ignore = "finding 7"]
 fn a_local_skill_that_has_become_unreadable_is_no_silent_success() {
     let s = Sandbox::new();
     s.skill("tools/notes").run("add ./tools/notes").ok();

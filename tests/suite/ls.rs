@@ -110,7 +110,6 @@ fn with_nothing_installed_it_succeeds_and_writes_nothing() {
 }
 
 #[test]
-#[ignore = "finding 8"]
 fn one_unreadable_skill_or_folder_does_not_hide_the_others() {
     let s = Sandbox::new();
     s.skill(".agents/skills/fine").skill(".agents/skills/closed").skill(".roo/skills/hidden");

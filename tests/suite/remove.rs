@@ -143,7 +143,6 @@ fn a_mistaken_request_fails_and_removes_nothing() {
 }
 
 #[test]
-#[ignore = "finding 17"]
 fn a_forced_removal_from_one_agent_leaves_the_others_their_edits() {
     let s = with_three_skills();
     s.write(".agents/skills/pdf/mine.md", "My edit.\n").run("remove pdf -a claude-code --force").ok();

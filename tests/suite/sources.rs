@@ -242,7 +242,6 @@ fn awkward_folder_names_survive_the_lockfile() {
 }
 
 #[test]
-#[ignore = "finding 13"]
 fn a_commit_that_the_host_lacks_is_named_with_a_next_step() {
     let s = Sandbox::new();
     s.acme(&["pdf"]);
@@ -250,7 +249,6 @@ fn a_commit_that_the_host_lacks_is_named_with_a_next_step() {
 }
 
 #[test]
-#[ignore = "finding 3"]
 fn a_folder_can_be_the_first_global_skill_of_a_machine() {
     let s = Sandbox::new();
     s.skill("../mine").run("add ../mine -g").ok();

@@ -132,7 +132,6 @@ fn gitignore_keeps_a_block_of_just_the_installed_skills() {
 }
 
 #[test]
-#[ignore = "finding 6"]
 fn the_gitignore_block_does_not_depend_on_what_this_machine_has_installed() {
     let s = Sandbox::new();
     s.acme(&["pdf", "tdd", "xlsx"]);

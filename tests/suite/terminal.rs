@@ -81,7 +81,6 @@ fn ctrl_c_ends_a_download_that_hangs() {
 }
 
 #[test]
-#[ignore = "finding 16"]
 fn a_password_is_asked_for_once() {
     let s = Sandbox::new();
     s.acme(&["pdf"]);

@@ -146,7 +146,6 @@ fn no_source_or_ref_runs_a_program() {
 }
 
 #[test]
-#[ignore = "finding 2"]
 fn git_settings_that_lie_in_the_project_are_not_obeyed() {
     for transport in ["built-in", "system"] {
         let s = cloned().with_env("SKILLS_GIT", transport);
@@ -178,7 +177,6 @@ fn a_committed_link_does_not_pull_private_files_into_a_local_skill() {
 }
 
 #[test]
-#[ignore = "finding 1"]
 fn a_committed_link_to_something_endless_is_not_read() {
     let s = Sandbox::new();
     s.skill("src/pdf").sh("mkfifo ../pipe").run().ok();

@@ -91,10 +91,6 @@ impl Running {
         self.child.try_wait().unwrap().is_some()
     }
 
-    pub fn stderr_so_far(&self) -> String {
-        text(&self.stderr)
-    }
-
     /// `kill -9`.
     pub fn kill(mut self) -> Outcome {
         self.child.kill().unwrap();

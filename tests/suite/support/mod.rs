@@ -6,7 +6,6 @@
 //! s.run("add acme/skills").ok().says("pdf");
 //! assert_eq!(s.read(".agents/skills/pdf/SKILL.md"), skill_md("pdf"));
 //! ```
-#![allow(dead_code, unused_imports)]
 
 mod command;
 mod host;
@@ -18,8 +17,8 @@ mod snapshot;
 mod terminal;
 mod tls;
 
-pub use command::{Cmd, Running};
-pub use host::{Answer, Host, Traffic};
+pub use command::Cmd;
+pub use host::{Answer, Host};
 pub use http::Request;
 pub use outcome::Outcome;
 pub use repo::Repo;

@@ -33,7 +33,6 @@ fn a_new_skill_costs_three_requests_on_one_connection_and_needs_no_git() {
 }
 
 #[test]
-#[ignore = "finding 10"]
 fn a_lone_skill_costs_three_requests_too() {
     let s = without_git();
     s.acme(&["pdf"]).file("skills/pdf/notes.md", "Notes.").commit();
@@ -102,14 +101,6 @@ fn where_git_is_needed_and_absent_the_error_says_so() {
     s.host.lack_version_2();
     s.run("add acme/skills").fails().stderr_has("install git");
     s.run(&format!("add 'file://{}/acme/skills.git'", s.host.root().display())).fails().stderr_has("install git");
-}
-
-#[test]
-fn a_wait_that_is_too_long_is_reported_not_sat_out() {
-    let s = without_git();
-    s.host.answer(|_| Answer::retry_after(3600));
-    s.run("add acme/skills").fails().stderr_has("429").stderr_has("3600");
-    assert_eq!(cost(&s).1, 1);
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use base64::Engine as _;
 
 use super::{go_cold, on_both, on_both_with_handover, tunnel_to_host};
-use crate::support::{Answer, Cmd, Host, Outcome, Sandbox};
+use crate::support::{Answer, Cmd, Host, Outcome, Request, Sandbox};
 
 const TOKEN: &str = "s3cret-t0ken";
 
@@ -54,7 +54,6 @@ fn the_github_token_variables_open_a_private_repository() {
 }
 
 #[test]
-#[ignore = "finding 9"]
 fn a_login_of_the_gh_program_opens_it_too() {
     on_both(|s| {
         publish_privately(s);
@@ -72,7 +71,8 @@ fn an_enterprise_host_gets_only_its_own_token() {
         let add = s.cmd("add acme/skills").env("GH_HOST", "ghe.example.com").env("GH_ENTERPRISE_TOKEN", TOKEN);
         run_discreetly(s, add.env("GH_TOKEN", "for-github")).ok();
         assert_eq!(s.locked("pdf")["source"].as_str(), Some("https://ghe.example.com/acme/skills.git"));
-        assert!(s.host.take_traffic().requests.iter().all(|request| request.login().unwrap().ends_with(TOKEN)));
+        let logins: Vec<_> = s.host.take_traffic().requests.iter().filter_map(Request::login).collect();
+        assert!(logins.iter().all(|login| login.ends_with(TOKEN)), "{logins:?}");
     });
 }
 
@@ -205,7 +205,6 @@ fn credentials_do_not_follow_a_redirect_to_another_origin() {
 }
 
 #[test]
-#[ignore = "finding 9"]
 fn a_renamed_private_repository_still_gets_the_token() {
     on_both(|s| {
         publish_privately(s);
@@ -230,7 +229,6 @@ fn a_token_is_never_among_gits_arguments() {
 }
 
 #[test]
-#[ignore = "finding 20"]
 fn a_login_in_the_url_also_restores_a_skill_that_is_locked_already() {
     on_both(|s| {
         publish_privately(s);

@@ -94,7 +94,6 @@ fn one_skill_of_a_thousand_downloads_under_400_kb() {
 }
 
 #[test]
-#[ignore = "finding 11"]
 fn a_locked_root_skill_is_restored_without_the_skills_below_it() {
     on_both(|s| {
         s.acme(&["pdf"]).file("SKILL.md", skill_md("root")).file("skills/pdf/big", noise(1, 200_000)).commit();
@@ -137,6 +136,8 @@ fn repositories_are_fetched_side_by_side() {
 fn a_throttled_request_is_tried_again_after_the_time_that_the_host_names() {
     on_both(|s| {
         s.acme(&["pdf"]);
+        // The only retry is wasted if it comes early.
+        s.configure("[network]\nretries = 1\n");
         let first = OnceLock::new();
         s.host.answer(move |_| match first.get_or_init(Instant::now).elapsed().as_secs() {
             0 => Answer::retry_after(1),
@@ -144,6 +145,17 @@ fn a_throttled_request_is_tried_again_after_the_time_that_the_host_names() {
         });
         s.run("add acme/skills").ok();
         assert_eq!(s.installed(), ["pdf"]);
+    });
+}
+
+#[test]
+fn a_wait_that_is_too_long_is_reported_not_sat_out() {
+    on_both(|s| {
+        s.host.answer(|_| Answer::retry_after(3600));
+        let added = s.run("add acme/skills");
+        let advice = if s.host.has_met_git() { "try again" } else { "try again in 3600 s" };
+        added.fails().stderr_has("429").stderr_has(advice);
+        assert_eq!(s.host.take_traffic().requests.len(), 1);
     });
 }
 
@@ -189,7 +201,6 @@ fn a_stall_ends_with_an_error_that_does_not_blame_the_login() {
 }
 
 #[test]
-#[ignore = "finding 14"]
 fn a_slow_download_may_take_longer_than_the_stall_limit() {
     on_both(|s| {
         s.acme(&["pdf"]).file("skills/pdf/data", noise(1, 50_000)).commit();

@@ -40,7 +40,6 @@ fn a_private_certificate_authority_is_trusted_where_it_is_named() {
 }
 
 #[test]
-#[ignore = "finding 13"]
 fn an_unknown_certificate_is_refused_unless_the_user_turned_the_check_off() {
     on_both_with_handover(|s| {
         s.acme(&["pdf"]);

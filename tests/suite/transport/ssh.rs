@@ -59,7 +59,6 @@ fn insteadof_may_send_github_over_ssh_with_the_users_own_command() {
 }
 
 #[test]
-#[ignore = "finding 13"]
 fn a_refused_key_is_reported_and_no_other_protocol_is_tried() {
     let s = Sandbox::new();
     s.acme(&["pdf"]);
@@ -110,7 +109,6 @@ fn a_shared_connection_that_outlives_git_is_not_waited_for() {
 }
 
 #[test]
-#[ignore = "finding 4"]
 fn output_that_arrives_after_git_has_ended_is_not_lost() {
     let s = with_ssh();
     s.acme(&["pdf"]);
