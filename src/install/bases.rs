@@ -39,9 +39,12 @@ pub(crate) fn is_lacking(site: &Site<'_>, pin: &Pin, digest: impl FnOnce() -> St
 
 /// Stores `new`, and drops the bases that no record needs, nor any that `undo` could bring back.
 pub(super) fn keep(site: &Site<'_>, new: &[Tree]) -> Result<()> {
-    let past = history::list(site)?.into_iter().flat_map(|(_, entry)| entry.records.into_values().flatten());
-    let present = State::load(&site.state_dir)?.into_iter().flat_map(|state| state.skills.into_values());
-    let needed: HashSet<String> = past.chain(present).map(|record| record.files.digest()).collect();
-    store(site).retain(|digest| needed.contains(digest))?;
+    // A history that cannot be read may need any of them.
+    if let Ok(history) = history::list(site) {
+        let past = history.into_iter().flat_map(|(_, entry)| entry.records.into_values().flatten());
+        let present = State::load(&site.state_dir)?.into_iter().flat_map(|state| state.skills.into_values());
+        let needed: HashSet<String> = past.chain(present).map(|record| record.files.digest()).collect();
+        store(site).retain(|digest| needed.contains(digest))?;
+    }
     Ok(new.iter().try_for_each(|tree| store(site).put(tree))?)
 }

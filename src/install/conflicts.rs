@@ -1,5 +1,6 @@
 //! Merges that need a person. The marked-up files wait in the state folder, where no agent reads them.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
@@ -12,6 +13,7 @@ use crate::error::{Error, Result};
 use crate::fs;
 use crate::lockfile::Pin;
 use crate::manifest::Request;
+use crate::skill::SKILL_FILE;
 use crate::text::some_of;
 use crate::tree::merge::{self, Clash, Edited, Merge, Side};
 use crate::tree::{FileSum, Fingerprint, Tree, sha256};
@@ -48,6 +50,8 @@ pub(crate) struct Conflict {
     pub(super) folder: PathBuf,
     marked_up: Content,
     open: Vec<Clash>,
+    /// If `folder` is new: those of the same merge from before one side moved on.
+    earlier: Vec<PathBuf>,
 }
 
 /// The version that a stopped merge was going to, and what the scope had at the time.
@@ -85,19 +89,30 @@ pub(crate) fn merge(
         return Ok(Merged::Clean { drops_edits: winner == Some(Side::Theirs) && !merge.clashes.is_empty(), merge });
     }
     // The folder's name stands for all three sides, so a settlement never meets other files than it was made for.
-    let mine =
-        Fingerprint(ours.files.iter().map(|(path, file)| (path.clone(), FileSum::of(&file.content, false))).collect());
-    let sides = format!("{} {} {:?} {}", base.digest(), mine.digest(), ours.specials, theirs.digest());
-    let folder = folder_of(site, name).join(&sha256(sides.as_bytes())[..8]);
+    let sums = ours.files.iter().map(|(path, file)| (path.clone(), FileSum::of(&file.content, file.executable)));
+    let sides = [&Fingerprint(sums.collect()), theirs.fingerprint()].map(|side| (side.digest(), side.executables()));
+    let (home, start) = (folder_of(site, name), format!("{:.4}", sha256(base.digest().as_bytes())));
+    let folder = home.join(format!("{start}{:.8}", sha256(format!("{sides:?} {:?}", ours.specials).as_bytes())));
     let mut open = merge.clashes.clone();
     if on_conflict == OnConflict::Continue && folder.is_dir() {
         let settled = disk::read_edited(&folder, Some(theirs))?;
+        if ours.files.contains_key(SKILL_FILE) && !settled.files.contains_key(SKILL_FILE) {
+            return Err(Error::not_found(format!("`{}` has no {SKILL_FILE}", site.context.show(&folder)))
+                .with_hint("put it back, or delete that folder to start the merge anew"));
+        }
         open.retain(|clash| !clash.is_settled_in(&settled.files));
+        // Editors and merge tools leave backups, markers and all.
+        let is_new = |path: &String| !ours.files.contains_key(path) && !theirs.files().contains_key(path);
+        let backups = settled.files.iter().filter(|(path, file)| is_new(path) && merge::is_marked_up(file));
+        open.extend(backups.map(|(path, _)| Clash { path: path.clone(), beside: None }));
         if open.is_empty() {
             return Ok(Merged::Settled(folder));
         }
     }
-    Ok(Merged::Stuck(Conflict { folder, marked_up: marked_up(merge)?, open }))
+    let others = if folder.exists() { Vec::new() } else { fs::entries(&home)? };
+    let of_this_base = others.iter().filter(|other| other.file_name().to_string_lossy().starts_with(&start));
+    let earlier = of_this_base.map(|other| other.path()).filter(|path| path.extension().is_none()).collect();
+    Ok(Merged::Stuck(Conflict { folder, marked_up: marked_up(merge)?, open, earlier }))
 }
 
 /// Sets the marked-up files aside, unless they are there already and perhaps half settled.
@@ -137,6 +152,11 @@ pub(crate) fn explain(site: &Site<'_>, name: &str, conflicts: &[Conflict], is_se
             Some(beside) => format!("\n  {place} (make it as you want it, then delete `{beside}`)"),
             None => format!("\n  {place}"),
         };
+    }
+    let earlier: BTreeSet<_> = conflicts.iter().flat_map(|conflict| &conflict.earlier).collect();
+    if !earlier.is_empty() {
+        let places = some_of(earlier.iter().map(|folder| site.context.show(folder)));
+        message += &format!("\none side has changed since the earlier attempt, which is still in {places}");
     }
     Error::conflict(message).with_hint(format!("settle those copies, then run `{update} --continue`; or {sides}"))
 }

@@ -71,9 +71,15 @@ pub(super) fn record(site: &Site<'_>, folder: &Path, entry: &Entry) -> Result<()
 
 /// Newest first, each with its folder.
 pub(crate) fn list(site: &Site<'_>) -> Result<Vec<(PathBuf, Entry)>> {
-    let mut entries = Vec::new();
-    for (_, folder) in numbered_folders(site)?.into_iter().rev() {
-        entries.extend(state::read_json(&folder.join(ENTRY_FILE))?.map(|entry| (folder, entry)));
-    }
-    Ok(entries)
+    numbered_folders(site)?.into_iter().rev().filter_map(|(_, folder)| read(folder).transpose()).collect()
+}
+
+pub(crate) fn latest(site: &Site<'_>) -> Result<Option<(PathBuf, Entry)>> {
+    numbered_folders(site)?.into_iter().rev().find_map(|(_, folder)| read(folder).transpose()).transpose()
+}
+
+fn read(folder: PathBuf) -> Result<Option<(PathBuf, Entry)>> {
+    let entry = state::read_json(&folder.join(ENTRY_FILE))
+        .map_err(|error| error.or_hint("delete that file to take its change off the history"))?;
+    Ok(entry.map(|entry| (folder, entry)))
 }

@@ -50,10 +50,14 @@ pub(crate) fn reconcile(
             step: None,
         })));
     };
-    // A patch fits the version that it was locked with, so from there it is merged, not applied.
-    let Some(old) =
-        locked.filter(|old| old.snapshot.is_some() && old.patch.as_ref() == reference && old.without_patch() != bare)
-    else {
+    // A patch fits the version that it was locked with, so from there it is merged, if that can still be had.
+    let old =
+        locked.filter(|old| old.snapshot.is_some() && old.patch.as_ref() == reference && old.without_patch() != bare);
+    let base = match old.map(|old| trees.get(&old.without_patch())) {
+        Some(Err(needs @ Halt::Needs(_))) => return Err(needs),
+        base => base.and_then(Result::ok),
+    };
+    let Some(base) = base else {
         let tree = file.apply(&upstream)?;
         return Ok(Reconciled::Changed(Box::new(Patched {
             pin: bare.installing(&tree, reference.cloned()),
@@ -61,7 +65,6 @@ pub(crate) fn reconcile(
             step: None,
         })));
     };
-    let base = trees.get(&old.without_patch())?;
     let ours = Edited { files: file.apply(&base)?.files().clone(), specials: Vec::new() };
     let marked_up = |merge: crate::tree::merge::Merge| Ok(Content::Tree(Tree::new(merge.applied_to(&ours.files))?));
     let (files, worth) = match conflicts::merge(site, &goal.name, on_conflict, (&base, &ours, &upstream), marked_up)? {

@@ -31,6 +31,8 @@ pub(crate) struct Merge {
     /// What to write to (or, with `None`, delete from) the user's copy.
     pub changes: BTreeMap<String, Option<File>>,
     pub clashes: Vec<Clash>,
+    /// Folded paths that a file for [`Clash::beside`] must not take.
+    taken: Vec<String>,
 }
 
 /// A file that both sides changed in ways that do not combine.
@@ -44,17 +46,27 @@ pub(crate) struct Clash {
 impl Clash {
     /// Whether the user has settled it in `files`, a copy of the marked-up folder.
     pub fn is_settled_in(&self, files: &FileMap) -> bool {
-        let is_marker = |line: &[u8]| [YOURS, UPSTREAM].iter().any(|marker| line.starts_with(marker.as_bytes()));
         match &self.beside {
             Some(beside) => !files.contains_key(beside),
-            None => files.get(&self.path).is_none_or(|file| !file.content.split(|&byte| byte == b'\n').any(is_marker)),
+            None => files.get(&self.path).is_none_or(|file| !is_marked_up(file)),
         }
     }
 }
 
+pub(crate) fn is_marked_up(file: &File) -> bool {
+    let is_marker = |line: &[u8]| [YOURS, UPSTREAM].iter().any(|marker| line.starts_with(marker.as_bytes()));
+    file.content.split(|&byte| byte == b'\n').any(is_marker)
+}
+
+/// The first line decides, so that one stray CR does not convert a whole script.
+pub(super) fn has_crlf(text: &[u8]) -> bool {
+    text.split_inclusive(|&byte| byte == b'\n').next().is_some_and(|line| line.ends_with(b"\r\n"))
+}
+
 /// Without a `winner`, clashes are marked up in the result.
 pub(crate) fn merge(base: &FileMap, ours: &Edited, theirs: &FileMap, winner: Option<Side>) -> Merge {
-    let mut merge = Merge::default();
+    let taken = ours.files.keys().chain(&ours.specials).chain(theirs.keys()).map(|path| path::folded(path)).collect();
+    let mut merge = Merge { taken, ..Merge::default() };
     let changed: BTreeSet<&String> =
         base.keys().chain(theirs.keys()).filter(|path| base.get(*path) != theirs.get(*path)).collect();
     // Deletions come first, since they can make room for additions.
@@ -116,8 +128,12 @@ impl Merge {
     fn whole_file_clash(&mut self, path: &str, new: Option<&File>, obstacles: &[String], winner: Option<Side>) {
         let ending = if new.is_some() { "upstream" } else { "upstream-deleted" };
         // The file's own folder may be what is in the way.
-        let beside =
+        let mut beside =
             format!("{}.{ending}", if obstacles.is_empty() { path.to_owned() } else { path.replace('/', "-") });
+        while self.taken.iter().any(|other| path::is_within(other, &path::folded(&beside))) {
+            beside.push('_');
+        }
+        self.taken.push(path::folded(&beside));
         match winner {
             Some(Side::Ours) => {}
             Some(Side::Theirs) => {
@@ -164,7 +180,6 @@ fn merge_text(old: &[u8], mine: &[u8], new: &[u8], winner: Option<Side>) -> (Vec
     if three_way(Some(is_unended(old)), is_unended(mine), is_unended(new)) && (is_clean || winner.is_some()) {
         text.pop();
     }
-    let has_crlf = |text: &[u8]| text.windows(2).any(|pair| pair == b"\r\n");
     if three_way(Some(has_crlf(old)), has_crlf(mine), has_crlf(new)) {
         text = super::fingerprint::with_crlf(&text);
     }
@@ -223,6 +238,12 @@ mod tests {
     fn converted_line_ends_do_not_clash() {
         let sides: [&[_]; 3] = [&[("a", "1\n2\n3\n")], &[("a", "one\r\n2\r\n3\r\n")], &[("a", "1\n2\nthree\n")]];
         assert_eq!(merged(sides, None), (files(&[("a", "one\r\n2\r\nthree\r\n")]), 0));
+    }
+
+    #[test]
+    fn a_stray_line_end_does_not_spread() {
+        let sides: [&[_]; 3] = [&[("a", "1\n2\n3\n")], &[("a", "one\n2\r\n3\n")], &[("a", "1\n2\nthree\n")]];
+        assert_eq!(merged(sides, None), (files(&[("a", "one\n2\nthree\n")]), 0));
     }
 
     #[test]

@@ -8,7 +8,7 @@ use super::outdated::{Newer, newer};
 use super::patch::edited_copies;
 use super::{chosen, require_manifest};
 use crate::error::{Error, Result};
-use crate::git::process;
+use crate::git::checkout;
 use crate::install::{Access, Scope, Session, Site, Trees, bases};
 use crate::lockfile::{LOCK_FILE, Lockfile, Pin};
 use crate::ops::verify::named_or_all;
@@ -154,8 +154,8 @@ fn local<'a>(session: &Session<'_>, resolver: &'a Resolver<'a>, typed: &[String]
 
 fn since<'a>(session: &Session<'_>, resolver: &'a Resolver<'a>, typed: &[String], revision: &str) -> Result<Diffs> {
     let site = session.site;
-    let commit = process::commit_in(site.context, &site.root, revision)?;
-    let at_revision = |file: &str| process::file_in(site.context, &site.root, &commit, file);
+    let commit = checkout::commit_in(site.context, &site.root, revision)?;
+    let at_revision = |file: &str| checkout::file_in(site.context, &site.root, &commit, file);
     let parse = |bytes: Vec<u8>| {
         text::decode(&bytes)
             .and_then(Lockfile::parse)

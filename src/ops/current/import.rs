@@ -1,7 +1,7 @@
 //! `skills import`: take over what `npx skills` installed, at the very content that it has.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::agents::{self, Agent};
 use crate::error::{Error, Result};
@@ -81,7 +81,7 @@ pub(in crate::ops) fn import<'a>(mut sync: Sync<'a>, resolver: &'a Resolver<'a>,
         if sync.session.manifest.skills.contains_key(&name) {
             continue;
         }
-        let found = traces_of(site, &name);
+        let found = traces_of(site, &name, entry);
         match seek(site, upstream_name, entry, &found) {
             Ok(_) if sought.iter().any(|other| other.name == name) => {
                 let error = Error::conflict(format!("another entry has its folder, `{name}`"));
@@ -114,14 +114,19 @@ pub(in crate::ops) fn import<'a>(mut sync: Sync<'a>, resolver: &'a Resolver<'a>,
     sync.commit(Some("import"))
 }
 
-fn traces_of(site: &Site<'_>, name: &str) -> Traces {
+fn traces_of(site: &Site<'_>, name: &str, entry: &NpxEntry) -> Traces {
     let mut traces = Traces { agents: Vec::new(), places: Vec::new(), copies: Vec::new() };
-    for target in site.existing_folders(&[]) {
+    let targets = site.existing_folders(&[]);
+    let places: Vec<PathBuf> = targets.iter().map(|target| target.physical.join(name)).collect();
+    for target in targets {
         let (place, is_link) = (target.physical.join(name), target.physical.join(name).is_symlink());
         let owners: Vec<Agent> =
             target.agents.into_iter().filter(|agent| site.folder_of(agent).as_ref() == Some(&target.folder)).collect();
         let leads_to_shared = is_link && fs::physical(&place) == fs::physical(&site.shared_folder().join(name));
         if owners.is_empty() || !site.may_write(&place) || !(leads_to_shared || !is_link && place.is_dir()) {
+            continue;
+        }
+        if !is_link && is_projects_own(site, &place, &places, entry) {
             continue;
         }
         // A link that was committed without its target still tells that the shared folder is in use.
@@ -131,6 +136,18 @@ fn traces_of(site: &Site<'_>, name: &str) -> Traces {
         traces.places.push(place);
     }
     traces
+}
+
+/// One agent's folder is plain `skills/`, where projects also keep the skills that they write.
+fn is_projects_own(site: &Site<'_>, place: &Path, all: &[PathBuf], entry: &NpxEntry) -> bool {
+    let is_hidden = |inside: &Path| inside.to_string_lossy().starts_with('.');
+    if site.scope == Scope::Global || place.strip_prefix(&site.root).is_ok_and(is_hidden) {
+        return false;
+    }
+    let files = |folder: &Path| read_edited(folder, None).ok().map(|copy| copy.files);
+    let others: Vec<_> = all.iter().filter(|other| *other != place).filter_map(|other| files(other)).collect();
+    let is_source = entry.source_type == "local" && fs::physical(&site.root.join(&entry.source)) == place;
+    is_source || !others.is_empty() && files(place).is_none_or(|own| !others.contains(&own))
 }
 
 fn seek(site: &Site<'_>, upstream_name: &str, entry: &NpxEntry, traces: &Traces) -> Result<Sought> {

@@ -51,7 +51,7 @@ impl Workspace {
     pub fn undo(&self, options: &UndoOptions) -> Result<PastChange> {
         let site = Site::find(&self.context, options.scope)?;
         let mut session = Session::open(&site, Access::unless_dry_run(options.dry_run))?;
-        let Some((folder, entry)) = history::list(&site)?.into_iter().next() else {
+        let Some((folder, entry)) = history::latest(&site)? else {
             let other =
                 if options.scope == Scope::Project { "`-g` for your global skills" } else { "no `-g` for a project" };
             return Err(Error::not_found("there is nothing to undo here")
@@ -91,7 +91,11 @@ impl Workspace {
 
 /// The step is marked as precious if the path no longer holds what the change left there.
 fn reverse(site: &Site<'_>, change: &Change) -> Result<Step> {
-    site.confine(change.path.parent().expect("a changed path lies in a folder"))?;
+    // Finishing a merge also clears its marked-up files away.
+    let is_set_aside = change.path.starts_with(&site.state_dir);
+    if !is_set_aside {
+        site.confine(change.path.parent().expect("a changed path lies in a folder"))?;
+    }
     let before = Found::at(&change.path)?.stamp();
     let content = match &change.archived {
         None => None,
@@ -106,7 +110,7 @@ fn reverse(site: &Site<'_>, change: &Change) -> Result<Step> {
         Some(archived) => Some(Content::copy_of(archived)),
     };
     let worth = match change.worth {
-        _ if before != change.after && before.is_some() => Worth::Precious,
+        _ if before != change.after && before.is_some() && !is_set_aside => Worth::Precious,
         Worth::Carried | Worth::Precious => Worth::Carried,
         _ => Worth::None,
     };

@@ -47,13 +47,17 @@ pub(crate) struct NpxEntry {
 impl NpxLock {
     pub fn parse(bytes: &[u8], newest_version: i64) -> Result<Self> {
         let text = text::decode(bytes)?;
-        let lock: Self = serde_json::from_str(text).map_err(|error| match text.contains("\n<<<<<<<") {
+        // A newer file need not have today's shape.
+        if let Some(version) =
+            serde_json::from_str::<serde_json::Value>(text).ok().and_then(|lock| lock["version"].as_i64())
+        {
+            text::check_version(version, newest_version)?;
+        }
+        serde_json::from_str(text).map_err(|error| match text.contains("\n<<<<<<<") {
             true => Error::invalid("it has git conflict markers").with_hint("finish the merge in that file first"),
             false => Error::invalid(format!("it is not a lockfile of `npx skills`: {error}"))
                 .with_hint("restore it from version control"),
-        })?;
-        text::check_version(lock.version, newest_version)?;
-        Ok(lock)
+        })
     }
 }
 
