@@ -135,5 +135,3 @@ pub(super) fn run(mut git: Command, input: String, watch: &Watch<'_>) -> Result<
     let [stdout, stderr] = output.map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
     Ok(verdict.unwrap_or(if succeeded { Ending::Done(stdout) } else { Ending::Failed(stderr) }))
 }
-
-pub(crate) use super::checkout::{commit_in, file_in};
