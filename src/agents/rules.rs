@@ -47,6 +47,8 @@ pub(crate) struct Rules {
 
     pub key: Key,
     pub unnamed: Unnamed,
+    /// Characters of a name that become `-`.
+    pub hyphenates: String,
     pub duplicates: Duplicates,
     pub within_folder: WithinFolder,
 
@@ -140,9 +142,13 @@ pub(crate) enum Flaw {
     ByteOrderMark,
     NotUtf8,
     UnquotedColon,
+    /// The same in a value of several lines.
+    WrappedColon,
     /// Bare text that starts with a character which YAML reserves.
     UnquotedSymbol,
     InvalidYaml,
+    /// `name` or `description`, twice.
+    RepeatedKey,
     NoName,
     NoDescription,
     LongName,

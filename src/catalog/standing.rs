@@ -177,7 +177,10 @@ fn describe(flaw: Flaw, line: usize) -> String {
         Flaw::NoFrontmatter => "the file does not start with frontmatter between `---` lines".to_owned(),
         Flaw::ByteOrderMark => "the file starts with a byte order mark (BOM)".to_owned(),
         Flaw::NotUtf8 => format!("line {line} is not UTF-8"),
-        Flaw::UnquotedColon => format!("line {line} has an unquoted colon, which is not valid YAML"),
+        Flaw::RepeatedKey => format!("line {line} repeats a key"),
+        Flaw::UnquotedColon | Flaw::WrappedColon => {
+            format!("line {line} has an unquoted colon, which is not valid YAML")
+        }
         Flaw::UnquotedSymbol => format!("line {line} needs quotes, since its value starts with a symbol"),
         Flaw::InvalidYaml => format!("line {line} is not valid YAML"),
         Flaw::NoName => "there is no `name`".to_owned(),

@@ -141,7 +141,7 @@ impl<'a> View<'a> {
         let written = reading
             .and_then(|reading| reading.old_yaml_name.filter(|_| self.rules.old_yaml).or(reading.name.as_deref()));
         match (written, self.rules.unnamed) {
-            (Some(name), _) => name.to_owned(),
+            (Some(name), _) => name.replace(|character| self.rules.hyphenates.contains(character), "-"),
             (None, Unnamed::HyphenatedFolder) => folder.replace('_', "-"),
             (None, Unnamed::Folder) => folder.into_owned(),
         }

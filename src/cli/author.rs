@@ -15,7 +15,7 @@ const MAX_MARKED_BYTES: usize = 60;
 
 #[derive(Subcommand)]
 pub enum AuthorCommand {
-    /// Start a skill where an agent will find it
+    /// Start a skill where an agent will find it: your own, unless `--project` is given
     #[command(after_help = "\
 Examples:
   skills create web-research                            Your own, for Deep Agents

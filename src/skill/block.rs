@@ -98,9 +98,12 @@ impl Entry<'_> {
     pub fn flaw(&self) -> Flaw {
         let value = self.raw_value.trim_start_matches([' ', '\t']);
         let has_colon = || value.lines().any(|line| line.contains(": ") || line.trim_end().ends_with(':'));
+        let is_wrapped = value.trim_end().contains('\n');
         match value.chars().next() {
-            Some('`' | '@' | '[' | '{') => Flaw::UnquotedSymbol,
-            Some(first) if !"\"'|>\r\n".contains(first) && has_colon() => Flaw::UnquotedColon,
+            Some('`' | '@' | '[' | '{') if !is_wrapped => Flaw::UnquotedSymbol,
+            Some('`' | '@' | '[' | '{' | '"' | '\'' | '|' | '>' | '\r' | '\n') => Flaw::InvalidYaml,
+            _ if has_colon() && is_wrapped => Flaw::WrappedColon,
+            _ if has_colon() => Flaw::UnquotedColon,
             _ => Flaw::InvalidYaml,
         }
     }

@@ -74,6 +74,10 @@ impl Reading {
             let entry = entries.iter().find(|entry| entry.line == fault.line);
             self.flaws.push((entry.map_or(Flaw::InvalidYaml, Entry::flaw), fault.line));
         }
+        for key in ["name", "description"] {
+            let again = entries.iter().filter(|entry| entry.key == key).nth(1);
+            self.flaws.extend(again.map(|entry| (Flaw::RepeatedKey, entry.line)));
+        }
         let entry = |key: &str| entries.iter().rfind(|entry| entry.key == key);
         let text = |key: &str| match self.fields.get(key)? {
             Value::List(_) | Value::Map(_) => entry(key).map(|entry| entry.plain_text()),

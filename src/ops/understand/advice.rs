@@ -21,7 +21,14 @@ impl Scopes<'_> {
             Standing::Tied | Standing::Contested if self.are_one_skill(view.rivals(copy).chain([copy])) => return None,
             Standing::Tied | Standing::Contested => format!("keep one copy; this one goes with {}", self.removal(copy)),
             Standing::Shadowed(winner) if self.are_one_skill([copy, &view.candidates[*winner]]) => return None,
-            Standing::Shadowed(winner) => format!("to use this copy, run {}", self.removal(&view.candidates[*winner])),
+            Standing::Shadowed(winner) => {
+                let earlier = view.named(&copy.name).take_while(|other| !std::ptr::eq(*other, copy));
+                let between = earlier.filter(|other| matches!(other.standing, Standing::Shadowed(_)));
+                let stronger = [&view.candidates[*winner]].into_iter().chain(between);
+                let mut steps: Vec<String> = stronger.map(|other| self.removal(other)).collect();
+                steps.dedup();
+                format!("to use this copy, run {}", steps.join(" and "))
+            }
             Standing::Disabled(file) => {
                 let is_users = view.switches.files.iter().any(|own| own.path == *file && own.scope == Scope::Global);
                 let scope = if is_users && !view.switches.is_by_path(copy) { Scope::Global } else { Scope::Project };
@@ -37,7 +44,14 @@ impl Scopes<'_> {
                 Skip::Flawed(Flaw::LinkedFile, _) => {
                     "replace the link with a copy, or link the whole folder".to_owned()
                 }
-                Skip::Flawed(Flaw::ByteOrderMark | Flaw::UnquotedColon | Flaw::UnquotedSymbol | Flaw::NoName, _) => {
+                Skip::Flawed(
+                    Flaw::ByteOrderMark
+                    | Flaw::UnquotedColon
+                    | Flaw::WrappedColon
+                    | Flaw::UnquotedSymbol
+                    | Flaw::NoName,
+                    _,
+                ) => {
                     format!("`skills validate --fix {path}`")
                 }
                 Skip::Flawed(..) => format!("correct what `skills validate {path}` shows"),
@@ -107,17 +121,27 @@ impl Scopes<'_> {
         if let Some((site, name, _)) = self.owner(folder) {
             return format!("`skills remove {name}{}`", site.scope.flag());
         }
-        let by_agent = self
-            .0
-            .iter()
-            .filter(|(_, manifest)| !manifest.skills.contains_key(&folder_name(&name)))
-            .find_map(|(site, _)| {
-                let mut agents = std::iter::once(Agent::universal()).chain(Agent::all()).chain(site.profiles());
-                let agent = agents.find(|agent| site.folder_of(agent).as_deref() == folder.parent())?;
-                let (name, agent) = (quote(&name), quote(&agent.to_string()));
-                Some(format!("`skills remove {name} -a {agent} --force{}`, which keeps a backup", site.scope.flag()))
-            });
-        by_agent.unwrap_or_else(|| format!("`mv -n {} ~/`", self.word(folder)))
+        let is_owner = |site: &Site<'_>, agent: &Agent| site.folder_of(agent).as_deref() == folder.parent();
+        let mut sites = self.0.iter().filter(|(_, manifest)| !manifest.skills.contains_key(&folder_name(&name)));
+        let everyone = |site: &Site<'_>| [Agent::universal()].into_iter().chain(Agent::all()).chain(site.profiles());
+        let Some((site, _)) = sites.find(|(site, _)| everyone(site).any(|agent| is_owner(site, &agent))) else {
+            return format!("`mv -n {} ~/`", self.word(folder));
+        };
+        // The links to it go too, or they would dangle.
+        let (mut places, mut agents) = (Vec::new(), Vec::new());
+        for agent in everyone(site) {
+            let Some(place) = site.folder_of(&agent).map(|parent| parent.join(&*name)) else { continue };
+            if fs::physical(&place) == copy.sighting.real && !places.contains(&place) {
+                places.push(place);
+                agents.push(quote(&agent.to_string()));
+            }
+        }
+        format!(
+            "`skills remove {} -a {} --force{}` (it keeps a backup)",
+            quote(&name),
+            agents.join(" "),
+            site.scope.flag()
+        )
     }
 
     fn word(&self, path: &Path) -> String {

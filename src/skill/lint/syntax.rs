@@ -54,9 +54,9 @@ pub(super) fn check(document: &Document<'_>, lints: &mut Lints<'_>) -> bool {
         };
         let (key, span) = (entry.key, document.value_span(entry));
         let repair = quoted(entry).map(|quoted| (span.clone(), quoted));
-        let lint = if entry.flaw() == Flaw::UnquotedColon {
+        let lint = if matches!(entry.flaw(), Flaw::UnquotedColon | Flaw::WrappedColon) {
             let message = format!("`{key}` has an unquoted colon, which is not valid YAML");
-            lints.warning("unquoted-colon", span, message + &effect_of(Flaw::UnquotedColon))
+            lints.warning("unquoted-colon", span, message + &effect_of(entry.flaw()))
         } else {
             lints.error("invalid-yaml", span, format!("`{key}` is not valid YAML{}", effect_of(entry.flaw())))
         };

@@ -174,6 +174,19 @@ fn the_suggested_commands_work_when_pasted() {
 }
 
 #[test]
+fn a_fix_clears_every_stronger_copy_and_leaves_no_dangling_link() {
+    let s = Sandbox::new();
+    s.skill(".agents/skills/dup").symlink(".claude/skills/dup", "../../.agents/skills/dup");
+    s.skill("~/.agents/skills/dup").skill("~/.deepagents/agent/skills/dup");
+    let answer = why(&s, "dup", "deepagents");
+    for command in answer["copies"][3]["fix"].as_str().unwrap().split('`').skip(1).step_by(2) {
+        s.run(command.strip_prefix("skills ").unwrap()).ok();
+    }
+    assert_loads(&s, "deepagents", "~/.deepagents/agent/skills/dup");
+    s.run("doctor").ok().says("no problems");
+}
+
+#[test]
 fn hostile_folders_neither_hang_it_nor_steer_the_terminal() {
     let s = Sandbox::new();
     s.symlink(".agents/skills/loop", ".").symlink(".agents/skills/up", "../..").symlink(".agents/skills/self", "self");

@@ -147,6 +147,7 @@ fn odd_files_and_links_are_taken_or_skipped_as_why_says() {
         ("at-sign", b"---\nname: NAME\ndescription: @x MARK\n---\nMARK\n"),
         ("bracket", b"---\nname: NAME\ndescription: [x] MARK\n---\nMARK\n"),
         ("wrapped-colon", b"---\nname: NAME\ndescription: MARK\n  use when: asked\n---\nMARK\n"),
+        ("colon-then-wrap", b"---\nname: NAME\ndescription: MARK when: asked\n  nicely\n---\nMARK\n"),
         ("key-twice", b"---\nname: NAME\ndescription: MARK\ndescription: MARK\n---\nMARK\n"),
         ("open-quote", b"---\nname: NAME\ndescription: \"MARK\n---\nMARK\n"),
         ("latin-1", b"---\nname: NAME\ndescription: MARK caf\xe9\n---\nMARK\n"),
@@ -203,7 +204,11 @@ fn agents_obey_what_disable_and_enable_write() {
         ("on-here", &["disable -g", "enable"], "loaded"),
     ];
     for (name, commands, outcome) in steps {
-        [".agents/skills", ".claude/skills"].iter().for_each(|folder| layout.put(folder, name));
+        // Each agent has its own idea of what this one is called.
+        let text = b"---\nname: team:NAME\ndescription: MARK\n---\nBody.\n";
+        for folder in [".agents/skills", ".claude/skills"] {
+            layout.put_as(name, &format!("{folder}/{name}"), text);
+        }
         for agent in &AGENTS[1..] {
             // Gemini CLI joins its lists, so a project cannot overrule the user.
             let is_possible = (name, *agent) != ("on-here", "gemini-cli");

@@ -56,7 +56,12 @@ pub fn skills_of(s: &Sandbox, agent: &str, folder: &str) -> BTreeSet<PathBuf> {
         ("claude-code", _) => {
             let sent = sent_to_model(within("exec claude -p hello"));
             let marks = sent.split("AT=").skip(1).filter_map(|rest| rest.split_once('='));
-            marks.map(|(folder, _)| s.root.join(folder).join("SKILL.md")).collect()
+            let marked = marks.map(|(folder, _)| s.root.join(folder));
+            // Frontmatter that does not come first is taken for the body, so its first line is the description.
+            let is_misread = |name: &String| sent.contains(&format!("- {name}: ---"));
+            let misread = s.names(".claude/skills").into_iter().filter(is_misread);
+            let misread = misread.map(|name| s.path(".claude/skills").join(name));
+            marked.chain(misread).map(|folder| folder.join("SKILL.md")).collect()
         }
         _ => panic!("no oracle for {agent}"),
     };
