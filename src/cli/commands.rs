@@ -75,6 +75,7 @@ impl Commands<'_> {
         let mut options = InstallOptions::default();
         options.scope = args.target.scope.get();
         options.frozen = args.frozen;
+        options.yes = self.yes;
         options.force = args.target.force;
         options.dry_run = args.target.write.dry_run;
         self.report(self.workspace.install(&options), &args.target.write)

@@ -24,6 +24,14 @@ fn marks(skill: &InstalledSkill) -> impl Iterator<Item = &Visibility> {
     skill.visibility.iter().filter(|mark| mark.state != CopyState::Loaded)
 }
 
+fn some_agents(ids: &[String]) -> String {
+    const SHOWN: usize = 5;
+    match ids.split_at_checked(SHOWN) {
+        Some((shown, rest @ [_, _, ..])) => format!("{} and {} more", shown.join(", "), rest.len()),
+        _ => ids.join(", "),
+    }
+}
+
 pub fn installed(skills: &[InstalledSkill]) -> String {
     let section = |skills: &[InstalledSkill]| {
         let row = |skill: &InstalledSkill| {
@@ -39,7 +47,7 @@ pub fn installed(skills: &[InstalledSkill]) -> String {
                 marks(skill).fold(status(skill.status), marked),
                 (PLAIN, or_dash(skill.source.clone().unwrap_or_default())),
                 (DIM, or_dash(version)),
-                (PLAIN, skill.agent_ids.join(", ")),
+                (PLAIN, some_agents(&skill.agent_ids)),
             ]
         };
         let heading = if skills[0].scope == Scope::Global { "Global skills" } else { "Project skills" };

@@ -20,7 +20,9 @@ pub(super) fn check(document: &Document<'_>, lints: &mut Lints<'_>) {
         };
         let Some(path) = path.filter(|path| is_literal(path) && !document.around.has(path)) else { continue };
         let line = document.text[..start + span.start].rsplit('\n').next().unwrap_or_default().to_lowercase();
-        let is_illustration = ["example", "e.g.", "such as", "would", "例如"].iter().any(|sign| line.contains(sign));
+        let rest = document.text[start + span.end..].lines().next().unwrap_or_default();
+        let is_illustration =
+            rest.contains(" would ") || ["example", "e.g.", "such as", "例如"].iter().any(|sign| line.contains(sign));
         if !(is_illustration && matches!(event, Event::Code(_))) && seen.insert(path.clone()) {
             let message = format!("the skill refers to `{path}`, which is missing");
             let hint = "add the file, or correct the path; it starts at the skill's folder";

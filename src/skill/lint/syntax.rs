@@ -13,6 +13,11 @@ pub(super) fn locate<'a>(lints: &mut Lints<'a>) -> Option<(&'a str, Block<'a>)> 
     let text = match std::str::from_utf8(file) {
         _ if text::is_utf16(file) => Err((0, "the file is UTF-16")),
         Err(error) => Err((error.valid_up_to(), "this line is not UTF-8")),
+        Ok(text) if text.contains('\r') && !text.contains('\n') => {
+            let lint = lints.error("line-ends", 0.."---".len(), "the lines end in a carriage return alone");
+            lint.hint("save it with LF or CRLF").repair(Some((0..text.len(), text.replace('\r', "\n"))));
+            return None;
+        }
         Ok(text) => Ok(text),
     };
     let text =
@@ -53,6 +58,11 @@ pub(super) fn check(document: &Document<'_>, lints: &mut Lints<'_>) -> bool {
             continue;
         };
         let (key, span) = (entry.key, document.value_span(entry));
+        if let Some(unseen) = unseen_character(entry) {
+            let message = format!("`{key}` is not valid YAML: it has the invisible character U+{:04X}", unseen as u32);
+            lints.error("invalid-yaml", span, message).hint("replace it with a plain space");
+            continue;
+        }
         let repair = quoted(entry).map(|quoted| (span.clone(), quoted));
         let lint = if matches!(entry.flaw(), Flaw::UnquotedColon | Flaw::WrappedColon) {
             let message = format!("`{key}` has an unquoted colon, which is not valid YAML");
@@ -81,6 +91,13 @@ pub(super) fn check(document: &Document<'_>, lints: &mut Lints<'_>) -> bool {
         }
     }
     true
+}
+
+/// A control character, or a no-break space where the colon needs a plain one.
+fn unseen_character(entry: &Entry<'_>) -> Option<char> {
+    let after_colon = entry.raw_value.chars().next().filter(|first| !first.is_ascii());
+    after_colon
+        .or_else(|| entry.raw_value.chars().find(|character| character.is_control() && !character.is_whitespace()))
 }
 
 /// Bare text in double quotes, on the same lines, if YAML then reads what a person does.

@@ -31,6 +31,15 @@ fn shadowed_and_disabled_skills_are_marked() {
 }
 
 #[test]
+fn a_long_list_of_agents_is_cut_short() {
+    let s = Sandbox::new();
+    s.repo("acme/skills").skill("pdf").commit();
+    s.run("add acme/skills -g --all").ok();
+    s.run("ls").ok().says(" more\n").never_says("windsurf");
+    s.run("ls -g --json").ok().says("windsurf");
+}
+
+#[test]
 fn the_effective_list_has_only_what_is_loaded() {
     let s = crowded();
     let listed = s.run("ls --effective -a claude-code --json");

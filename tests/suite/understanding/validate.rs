@@ -26,6 +26,7 @@ fn what_the_specification_forbids_is_an_error_at_its_line() {
         (format!("---\nname: demo\n{GOOD}\n"), "unclosed-frontmatter:1"),
         (format!("\n---\nname: demo\n{GOOD}\n---\n"), "frontmatter-not-first:2"),
         (with_fields(GOOD), "missing-name:1"),
+        (with_fields(GOOD).replace('\n', "\r"), "line-ends:1"),
         (with_fields("name: demo\ndescripton: d"), "missing-description:1 unknown-key:3"),
         (with_fields(&format!("name: other\n{GOOD}")), "name-differs:2"),
         (with_fields(&format!("name: De--mo\n{GOOD}")), "name-characters:2"),
@@ -58,6 +59,7 @@ fn what_only_hurts_is_a_warning() {
         (with("") + &"Line.\n".repeat(499), ""),
         (with("") + &"Line.\n".repeat(500), "long-body:505"),
         (with("") + "[a](scripts/a%20b.py#x) [b](https://example.com/x.md) `src/main.rs`\n```\n[c](c.md)\n```\n", ""),
+        (with("") + "A `scripts/rotate.py` would help, for example `assets/logo.png`.\n", ""),
         (with("") + "See [forms](forms.md).\nRun `python scripts/fill.py`.\n", "missing-file:6 missing-file:7"),
     ] {
         assert_eq!(findings(&text), (expected.to_owned(), 0), "{text}");
@@ -157,5 +159,5 @@ fn a_folder_is_searched_and_each_skill_checked_once() {
 fn an_excerpt_cannot_steer_the_terminal() {
     let s = Sandbox::new();
     s.write("demo/SKILL.md", with_fields("name: demo\ndescription: 表\x1b[2J\tx: y"));
-    s.run("validate --color always").says("demo/SKILL.md:3").never_says("\x1b[2J");
+    s.run("validate --color always").says("demo/SKILL.md:3").says("U+001B").never_says("\x1b[2J");
 }

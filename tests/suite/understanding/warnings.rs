@@ -32,6 +32,16 @@ fn an_install_with_nothing_to_do_still_notices_a_new_rival() {
 }
 
 #[test]
+fn an_update_that_an_agent_cannot_parse_is_installed_with_a_warning() {
+    let s = Sandbox::new();
+    let mut repo = s.repo("acme/skills");
+    repo.skill("pdf").commit();
+    s.run("add acme/skills -a codex").ok().never_says("warning");
+    repo.file("pdf/SKILL.md", format!("\u{feff}{}", crate::support::skill_md("pdf"))).commit();
+    s.run("update -y").ok().stderr_has("Codex will not load `pdf`").stderr_has("byte order mark");
+}
+
+#[test]
 fn a_target_that_cannot_parse_the_skill_is_named() {
     let s = with_pdf();
     s.run("add acme/skills@odd -a deepagents deepcode codex")

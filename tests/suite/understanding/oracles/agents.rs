@@ -222,6 +222,8 @@ fn agents_obey_what_disable_and_enable_write() {
             assert_eq!(layout.s.run(&format!("why {name} -a {agent} --json")).column("outcome"), [expected]);
         }
     }
+    layout.put(".claude/skills", "off-locally");
+    layout.s.write(".claude/settings.local.json", r#"{"skillOverrides": {"off-locally": "off"}}"#);
     layout.s.mkdir("sub");
     ["~/.agents/skills", "~/.claude/skills"].iter().for_each(|folder| layout.put(folder, "always"));
     layout.agrees(&AGENTS[1..], &[".", "sub"]);
