@@ -210,9 +210,9 @@ pub(crate) struct Containment {
 pub(crate) struct Switch {
     /// Strongest first. Of each scope the last is written, unless another already decides.
     pub files: Vec<String>,
-    /// Whether the files of every project folder count, not only the nearest one's.
+    /// Those of `files` that count in every project folder, not only in the nearest.
     #[serde(default)]
-    pub inherited: bool,
+    pub inherited: Vec<String>,
     pub key: Vec<String>,
     #[serde(flatten)]
     pub form: SwitchForm,

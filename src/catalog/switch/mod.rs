@@ -35,7 +35,7 @@ impl Switches {
         let mut files: Vec<SwitchFile> = Vec::new();
         for (template, key) in switch.iter().flat_map(|switch| switch.files.iter().map(|file| (file, &switch.key))) {
             let scope = if template.starts_with("./") { Scope::Project } else { Scope::Global };
-            let bases = if scope == Scope::Project && switch.is_some_and(|switch| switch.inherited) {
+            let bases = if switch.is_some_and(|switch| switch.inherited.contains(template)) {
                 &place.folders[..]
             } else {
                 &place.folders[..1]

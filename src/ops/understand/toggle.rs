@@ -176,7 +176,8 @@ impl Change<'_> {
                 .with_hint("pass `-g`"));
         }
 
-        let usual = own.iter().find(|file| says(file, true) || says(file, false)).or(own.last());
+        let near = || own.iter().filter(|file| file.scope == Scope::Global || file.path.starts_with(&self.site.root));
+        let usual = near().find(|file| says(file, true) || says(file, false)).or_else(|| near().next_back());
         let usual = usual.expect("a switch has a file");
         let mut edits = Vec::new();
         for file in &own {

@@ -108,6 +108,14 @@ fn an_agent_without_a_setting_is_said_to_have_none() {
 }
 
 #[test]
+fn the_projects_own_file_is_written_although_the_agent_reads_its_parents_too() {
+    let s = with_pdf();
+    s.delete(".git");
+    s.run("disable pdf -a opencode").ok();
+    assert!(s.exists("opencode.json") && !s.exists("../opencode.json"));
+}
+
+#[test]
 fn a_misspelled_name_writes_nothing() {
     let s = with_pdf();
     s.run("disable pfd -a deepcode").fails().says("did you mean `pdf`?");
