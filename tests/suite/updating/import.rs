@@ -146,7 +146,6 @@ fn without_a_match_the_skill_is_named_and_the_head_is_taken_only_with_yes() {
 }
 
 #[test]
-#[ignore = "finding 1"]
 fn a_copy_that_the_head_replaced_comes_back_with_undo() {
     let (s, mut repo) = published();
     copy_pdf(&s, PDF);
