@@ -55,6 +55,12 @@ Register-ArgumentCompleter -Native -CommandName 'skills' -ScriptBlock {
             [CompletionResult]::new('create', 'create', [CompletionResultType]::ParameterValue, 'Start a skill where an agent will find it: your own, unless `--project` is given')
             [CompletionResult]::new('init', 'init', [CompletionResultType]::ParameterValue, 'Start a skill in this folder, or in a new one')
             [CompletionResult]::new('validate', 'validate', [CompletionResultType]::ParameterValue, 'Check skills against the specification, and against what agents accept')
+            [CompletionResult]::new('search', 'search', [CompletionResultType]::ParameterValue, 'Search your registries and skills.sh')
+            [CompletionResult]::new('find', 'find', [CompletionResultType]::ParameterValue, 'Search your registries and skills.sh')
+            [CompletionResult]::new('registry', 'registry', [CompletionResultType]::ParameterValue, 'Name registries, and log in to them')
+            [CompletionResult]::new('pack', 'pack', [CompletionResultType]::ParameterValue, 'Write a skill to a reproducible tar.gz')
+            [CompletionResult]::new('publish', 'publish', [CompletionResultType]::ParameterValue, 'Publish skills to a registry in a folder, or to an OCI registry')
+            [CompletionResult]::new('yank', 'yank', [CompletionResultType]::ParameterValue, 'Hide a published version from new installs')
             [CompletionResult]::new('agents', 'agents', [CompletionResultType]::ParameterValue, 'List the agents and their folders')
             [CompletionResult]::new('cache', 'cache', [CompletionResultType]::ParameterValue, 'Look at the cache, or make it smaller')
             [CompletionResult]::new('completions', 'completions', [CompletionResultType]::ParameterValue, 'Print a completion script for a shell')
@@ -160,6 +166,7 @@ Register-ArgumentCompleter -Native -CommandName 'skills' -ScriptBlock {
             [CompletionResult]::new('-p', '-p', [CompletionResultType]::ParameterName, 'This project''s skills')
             [CompletionResult]::new('--project', '--project', [CompletionResultType]::ParameterName, 'This project''s skills')
             [CompletionResult]::new('--all', '--all', [CompletionResultType]::ParameterName, 'Both scopes, also with `--json`')
+            [CompletionResult]::new('--tree', '--tree', [CompletionResultType]::ParameterName, 'Show which skill needs which')
             [CompletionResult]::new('--effective', '--effective', [CompletionResultType]::ParameterName, 'What the agents of `-a` really load from here, and the context that it costs')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON; the project''s skills only, unless `-g` or `--all` is given')
             [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
@@ -180,6 +187,7 @@ Register-ArgumentCompleter -Native -CommandName 'skills' -ScriptBlock {
             [CompletionResult]::new('-p', '-p', [CompletionResultType]::ParameterName, 'This project''s skills')
             [CompletionResult]::new('--project', '--project', [CompletionResultType]::ParameterName, 'This project''s skills')
             [CompletionResult]::new('--all', '--all', [CompletionResultType]::ParameterName, 'Both scopes, also with `--json`')
+            [CompletionResult]::new('--tree', '--tree', [CompletionResultType]::ParameterName, 'Show which skill needs which')
             [CompletionResult]::new('--effective', '--effective', [CompletionResultType]::ParameterName, 'What the agents of `-a` really load from here, and the context that it costs')
             [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON; the project''s skills only, unless `-g` or `--all` is given')
             [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
@@ -265,6 +273,7 @@ Register-ArgumentCompleter -Native -CommandName 'skills' -ScriptBlock {
             [CompletionResult]::new('--global', '--global', [CompletionResultType]::ParameterName, 'Your own skills; the default outside a project')
             [CompletionResult]::new('-p', '-p', [CompletionResultType]::ParameterName, 'This project''s skills')
             [CompletionResult]::new('--project', '--project', [CompletionResultType]::ParameterName, 'This project''s skills')
+            [CompletionResult]::new('--latest', '--latest', [CompletionResultType]::ParameterName, 'Go to the newest version even outside the range, and raise the range')
             [CompletionResult]::new('--continue', '--continue', [CompletionResultType]::ParameterName, 'Finish a merge whose conflicts you have settled')
             [CompletionResult]::new('--ours', '--ours', [CompletionResultType]::ParameterName, 'Where your edits and upstream''s clash, keep yours')
             [CompletionResult]::new('--theirs', '--theirs', [CompletionResultType]::ParameterName, 'Where they clash, take upstream''s, and keep a copy of yours')
@@ -286,6 +295,7 @@ Register-ArgumentCompleter -Native -CommandName 'skills' -ScriptBlock {
             [CompletionResult]::new('--global', '--global', [CompletionResultType]::ParameterName, 'Your own skills; the default outside a project')
             [CompletionResult]::new('-p', '-p', [CompletionResultType]::ParameterName, 'This project''s skills')
             [CompletionResult]::new('--project', '--project', [CompletionResultType]::ParameterName, 'This project''s skills')
+            [CompletionResult]::new('--latest', '--latest', [CompletionResultType]::ParameterName, 'Go to the newest version even outside the range, and raise the range')
             [CompletionResult]::new('--continue', '--continue', [CompletionResultType]::ParameterName, 'Finish a merge whose conflicts you have settled')
             [CompletionResult]::new('--ours', '--ours', [CompletionResultType]::ParameterName, 'Where your edits and upstream''s clash, keep yours')
             [CompletionResult]::new('--theirs', '--theirs', [CompletionResultType]::ParameterName, 'Where they clash, take upstream''s, and keep a copy of yours')
@@ -524,6 +534,223 @@ Register-ArgumentCompleter -Native -CommandName 'skills' -ScriptBlock {
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
             break
         }
+        'skills;search' {
+            [CompletionResult]::new('-r', '-r', [CompletionResultType]::ParameterName, 'Ask only this one: a registry''s name, `skills.sh` or `clawhub`')
+            [CompletionResult]::new('--registry', '--registry', [CompletionResultType]::ParameterName, 'Ask only this one: a registry''s name, `skills.sh` or `clawhub`')
+            [CompletionResult]::new('--owner', '--owner', [CompletionResultType]::ParameterName, 'Only skills of this GitHub or ClawHub owner')
+            [CompletionResult]::new('--limit', '--limit', [CompletionResultType]::ParameterName, 'Show at most so many [default: 20]')
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('-g', '-g', [CompletionResultType]::ParameterName, 'Your own skills, which hold in every project')
+            [CompletionResult]::new('--global', '--global', [CompletionResultType]::ParameterName, 'Your own skills, which hold in every project')
+            [CompletionResult]::new('-p', '-p', [CompletionResultType]::ParameterName, 'This project''s skills')
+            [CompletionResult]::new('--project', '--project', [CompletionResultType]::ParameterName, 'This project''s skills')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Fail rather than make a connection')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show every request and every warning')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'skills;find' {
+            [CompletionResult]::new('-r', '-r', [CompletionResultType]::ParameterName, 'Ask only this one: a registry''s name, `skills.sh` or `clawhub`')
+            [CompletionResult]::new('--registry', '--registry', [CompletionResultType]::ParameterName, 'Ask only this one: a registry''s name, `skills.sh` or `clawhub`')
+            [CompletionResult]::new('--owner', '--owner', [CompletionResultType]::ParameterName, 'Only skills of this GitHub or ClawHub owner')
+            [CompletionResult]::new('--limit', '--limit', [CompletionResultType]::ParameterName, 'Show at most so many [default: 20]')
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('-g', '-g', [CompletionResultType]::ParameterName, 'Your own skills, which hold in every project')
+            [CompletionResult]::new('--global', '--global', [CompletionResultType]::ParameterName, 'Your own skills, which hold in every project')
+            [CompletionResult]::new('-p', '-p', [CompletionResultType]::ParameterName, 'This project''s skills')
+            [CompletionResult]::new('--project', '--project', [CompletionResultType]::ParameterName, 'This project''s skills')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Fail rather than make a connection')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show every request and every warning')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'skills;registry' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Fail rather than make a connection')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show every request and every warning')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('add', 'add', [CompletionResultType]::ParameterValue, 'Give a registry a name, so that `NAME:skill` installs from it')
+            [CompletionResult]::new('remove', 'remove', [CompletionResultType]::ParameterValue, 'Forget a registry''s name')
+            [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List the project''s registries and your own')
+            [CompletionResult]::new('login', 'login', [CompletionResultType]::ParameterValue, 'Store a token, read from standard input or a prompt')
+            [CompletionResult]::new('logout', 'logout', [CompletionResultType]::ParameterValue, 'Forget a stored token')
+            [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
+            break
+        }
+        'skills;registry;add' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('-g', '-g', [CompletionResultType]::ParameterName, 'Your own skills, which hold in every project')
+            [CompletionResult]::new('--global', '--global', [CompletionResultType]::ParameterName, 'Your own skills, which hold in every project')
+            [CompletionResult]::new('-p', '-p', [CompletionResultType]::ParameterName, 'This project''s skills')
+            [CompletionResult]::new('--project', '--project', [CompletionResultType]::ParameterName, 'This project''s skills')
+            [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Show what would change, and change nothing')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Fail rather than make a connection')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show every request and every warning')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'skills;registry;remove' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('-g', '-g', [CompletionResultType]::ParameterName, 'Your own skills, which hold in every project')
+            [CompletionResult]::new('--global', '--global', [CompletionResultType]::ParameterName, 'Your own skills, which hold in every project')
+            [CompletionResult]::new('-p', '-p', [CompletionResultType]::ParameterName, 'This project''s skills')
+            [CompletionResult]::new('--project', '--project', [CompletionResultType]::ParameterName, 'This project''s skills')
+            [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Show what would change, and change nothing')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Fail rather than make a connection')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show every request and every warning')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'skills;registry;list' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('-g', '-g', [CompletionResultType]::ParameterName, 'Your own skills, which hold in every project')
+            [CompletionResult]::new('--global', '--global', [CompletionResultType]::ParameterName, 'Your own skills, which hold in every project')
+            [CompletionResult]::new('-p', '-p', [CompletionResultType]::ParameterName, 'This project''s skills')
+            [CompletionResult]::new('--project', '--project', [CompletionResultType]::ParameterName, 'This project''s skills')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Fail rather than make a connection')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show every request and every warning')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'skills;registry;login' {
+            [CompletionResult]::new('-u', '-u', [CompletionResultType]::ParameterName, 'Send the token as this user''s password')
+            [CompletionResult]::new('--username', '--username', [CompletionResultType]::ParameterName, 'Send the token as this user''s password')
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('-g', '-g', [CompletionResultType]::ParameterName, 'Your own skills, which hold in every project')
+            [CompletionResult]::new('--global', '--global', [CompletionResultType]::ParameterName, 'Your own skills, which hold in every project')
+            [CompletionResult]::new('-p', '-p', [CompletionResultType]::ParameterName, 'This project''s skills')
+            [CompletionResult]::new('--project', '--project', [CompletionResultType]::ParameterName, 'This project''s skills')
+            [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Show what would change, and change nothing')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Fail rather than make a connection')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show every request and every warning')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'skills;registry;logout' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('-g', '-g', [CompletionResultType]::ParameterName, 'Your own skills, which hold in every project')
+            [CompletionResult]::new('--global', '--global', [CompletionResultType]::ParameterName, 'Your own skills, which hold in every project')
+            [CompletionResult]::new('-p', '-p', [CompletionResultType]::ParameterName, 'This project''s skills')
+            [CompletionResult]::new('--project', '--project', [CompletionResultType]::ParameterName, 'This project''s skills')
+            [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Show what would change, and change nothing')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Fail rather than make a connection')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show every request and every warning')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'skills;registry;help' {
+            [CompletionResult]::new('add', 'add', [CompletionResultType]::ParameterValue, 'Give a registry a name, so that `NAME:skill` installs from it')
+            [CompletionResult]::new('remove', 'remove', [CompletionResultType]::ParameterValue, 'Forget a registry''s name')
+            [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List the project''s registries and your own')
+            [CompletionResult]::new('login', 'login', [CompletionResultType]::ParameterValue, 'Store a token, read from standard input or a prompt')
+            [CompletionResult]::new('logout', 'logout', [CompletionResultType]::ParameterValue, 'Forget a stored token')
+            [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
+            break
+        }
+        'skills;registry;help;add' {
+            break
+        }
+        'skills;registry;help;remove' {
+            break
+        }
+        'skills;registry;help;list' {
+            break
+        }
+        'skills;registry;help;login' {
+            break
+        }
+        'skills;registry;help;logout' {
+            break
+        }
+        'skills;registry;help;help' {
+            break
+        }
+        'skills;pack' {
+            [CompletionResult]::new('-o', '-o', [CompletionResultType]::ParameterName, 'The archive, or a folder for it [default: NAME-VERSION.tar.gz]')
+            [CompletionResult]::new('--output', '--output', [CompletionResultType]::ParameterName, 'The archive, or a folder for it [default: NAME-VERSION.tar.gz]')
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--allow-secrets', '--allow-secrets', [CompletionResultType]::ParameterName, 'Go on although a file looks like a secret')
+            [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Show what would change, and change nothing')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Fail rather than make a connection')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show every request and every warning')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'skills;publish' {
+            [CompletionResult]::new('--to', '--to', [CompletionResultType]::ParameterName, 'A folder, oci://HOST/PREFIX, or the name of such a registry')
+            [CompletionResult]::new('--version', '--version', [CompletionResultType]::ParameterName, 'The version, for skills without a `metadata.version`')
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--allow-secrets', '--allow-secrets', [CompletionResultType]::ParameterName, 'Go on although a file looks like a secret')
+            [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Show what would change, and change nothing')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Fail rather than make a connection')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show every request and every warning')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'skills;yank' {
+            [CompletionResult]::new('--to', '--to', [CompletionResultType]::ParameterName, 'The registry''s folder, or its name')
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--undo', '--undo', [CompletionResultType]::ParameterName, 'Offer the version again')
+            [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Show what would change, and change nothing')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Fail rather than make a connection')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show every request and every warning')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
         'skills;agents' {
             [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
@@ -669,6 +896,11 @@ Register-ArgumentCompleter -Native -CommandName 'skills' -ScriptBlock {
             [CompletionResult]::new('create', 'create', [CompletionResultType]::ParameterValue, 'Start a skill where an agent will find it: your own, unless `--project` is given')
             [CompletionResult]::new('init', 'init', [CompletionResultType]::ParameterValue, 'Start a skill in this folder, or in a new one')
             [CompletionResult]::new('validate', 'validate', [CompletionResultType]::ParameterValue, 'Check skills against the specification, and against what agents accept')
+            [CompletionResult]::new('search', 'search', [CompletionResultType]::ParameterValue, 'Search your registries and skills.sh')
+            [CompletionResult]::new('registry', 'registry', [CompletionResultType]::ParameterValue, 'Name registries, and log in to them')
+            [CompletionResult]::new('pack', 'pack', [CompletionResultType]::ParameterValue, 'Write a skill to a reproducible tar.gz')
+            [CompletionResult]::new('publish', 'publish', [CompletionResultType]::ParameterValue, 'Publish skills to a registry in a folder, or to an OCI registry')
+            [CompletionResult]::new('yank', 'yank', [CompletionResultType]::ParameterValue, 'Hide a published version from new installs')
             [CompletionResult]::new('agents', 'agents', [CompletionResultType]::ParameterValue, 'List the agents and their folders')
             [CompletionResult]::new('cache', 'cache', [CompletionResultType]::ParameterValue, 'Look at the cache, or make it smaller')
             [CompletionResult]::new('completions', 'completions', [CompletionResultType]::ParameterValue, 'Print a completion script for a shell')
@@ -737,6 +969,41 @@ Register-ArgumentCompleter -Native -CommandName 'skills' -ScriptBlock {
             break
         }
         'skills;help;validate' {
+            break
+        }
+        'skills;help;search' {
+            break
+        }
+        'skills;help;registry' {
+            [CompletionResult]::new('add', 'add', [CompletionResultType]::ParameterValue, 'Give a registry a name, so that `NAME:skill` installs from it')
+            [CompletionResult]::new('remove', 'remove', [CompletionResultType]::ParameterValue, 'Forget a registry''s name')
+            [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List the project''s registries and your own')
+            [CompletionResult]::new('login', 'login', [CompletionResultType]::ParameterValue, 'Store a token, read from standard input or a prompt')
+            [CompletionResult]::new('logout', 'logout', [CompletionResultType]::ParameterValue, 'Forget a stored token')
+            break
+        }
+        'skills;help;registry;add' {
+            break
+        }
+        'skills;help;registry;remove' {
+            break
+        }
+        'skills;help;registry;list' {
+            break
+        }
+        'skills;help;registry;login' {
+            break
+        }
+        'skills;help;registry;logout' {
+            break
+        }
+        'skills;help;pack' {
+            break
+        }
+        'skills;help;publish' {
+            break
+        }
+        'skills;help;yank' {
             break
         }
         'skills;help;agents' {

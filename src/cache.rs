@@ -14,6 +14,7 @@ use crate::tree::Tree;
 
 /// A bucket's name carries its format version, so two releases can share a cache.
 const TREES: &str = "trees-v1";
+const INDEXES: &str = "indexes-v1";
 const DOWNLOADS: &str = "downloads-v1";
 
 pub(crate) struct Cache<'a> {
@@ -52,13 +53,17 @@ impl<'a> Cache<'a> {
         std::fs::create_dir_all(&downloads).and_then(|()| TempDir::new_in(downloads)).or_else(|_| TempDir::new())
     }
 
+    pub fn indexes(&self) -> PathBuf {
+        self.folder.join(INDEXES)
+    }
+
     pub fn size(&self) -> io::Result<u64> {
-        Ok(fs::size(&self.folder.join(TREES))? + fs::size(&self.folder.join(DOWNLOADS))?)
+        Ok(fs::size(&self.folder.join(TREES))? + fs::size(&self.folder.join(DOWNLOADS))? + fs::size(&self.indexes())?)
     }
 
     /// The bytes that [`Cache::retain`] would free.
     pub fn excess(&self, keep: impl Fn(&str) -> bool) -> io::Result<u64> {
-        let mut bytes = fs::size(&self.folder.join(DOWNLOADS))?;
+        let mut bytes = fs::size(&self.folder.join(DOWNLOADS))? + fs::size(&self.indexes())?;
         for entry in fs::entries(&self.folder.join(TREES))? {
             if !self.is_worth_keeping(&format!("sha256:{}", entry.file_name().to_string_lossy()), &keep) {
                 bytes += fs::size(&entry.path())?;
@@ -67,7 +72,7 @@ impl<'a> Cache<'a> {
         Ok(bytes)
     }
 
-    /// Removes leftovers, damaged entries and what `keep` rejects. The folder may hold other
+    /// Removes leftovers, registries' indexes, damaged entries and what `keep` rejects. The folder may hold other
     /// people's files, so only our buckets are touched.
     pub fn retain(&self, keep: impl Fn(&str) -> bool) -> io::Result<()> {
         if !self.folder.exists() {
@@ -75,6 +80,7 @@ impl<'a> Cache<'a> {
         }
         let _alone = self.lock(false)?;
         fs::remove(&self.folder.join(DOWNLOADS))?;
+        fs::remove(&self.indexes())?;
         self.trees.retain(|digest| self.is_worth_keeping(digest, &keep))
     }
 

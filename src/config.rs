@@ -21,7 +21,6 @@ pub(crate) struct Config {
     /// Where a project's agent folders may lead, besides the project itself.
     pub allow_outside_project: Vec<PathBuf>,
     /// Whether a search may go to the public index.
-    #[expect(dead_code)]
     pub public_search: bool,
 }
 

@@ -103,6 +103,14 @@ pub(crate) fn replace_file(path: &Path, pieces: &[&[u8]], durable: bool) -> io::
     fs_err::rename(file.into_temp_path().keep()?, path)
 }
 
+/// Replaces a file that others will read, by way of `partial`. Its mode is the umask's.
+pub(crate) fn publish_file(path: &Path, partial: &Path, content: &[u8]) -> io::Result<()> {
+    fs_err::create_dir_all(path.parent().expect("a file lies in a folder"))?;
+    remove(partial)?;
+    create_file(partial, content, false)?.sync_all()?;
+    fs_err::rename(partial, path)
+}
+
 /// Removes a file, a link or a whole folder, if it is there. Links are not followed.
 pub(crate) fn remove(path: &Path) -> io::Result<()> {
     match if_present(fs_err::symlink_metadata(path))? {

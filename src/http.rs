@@ -129,3 +129,20 @@ impl<'a> Backoff<'a> {
         true
     }
 }
+
+/// The value of an `Authorization` header.
+pub(crate) fn basic(user: &str, password: &str) -> String {
+    format!(
+        "Basic {}",
+        base64::Engine::encode(&base64::engine::general_purpose::STANDARD, format!("{user}:{password}"))
+    )
+}
+
+pub(crate) fn offline() -> Error {
+    Error::network("this needs the network, and `--offline` is set").with_hint("run it without `--offline`")
+}
+
+pub(crate) fn stalled(context: &Context) -> Error {
+    Error::network(format!("the host sent nothing for {} s", context.config.stall.as_secs_f32()))
+        .with_hint("check your connection, or raise `network.stall-seconds` in config.toml")
+}

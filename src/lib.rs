@@ -30,12 +30,16 @@ mod parallel;
 mod text;
 
 mod agents;
+mod builtin;
+mod dependency;
 mod lockfile;
 mod manifest;
 mod skill;
 mod spec;
 mod tree;
+mod version;
 
+mod archive;
 mod cache;
 mod config;
 mod context;
@@ -45,7 +49,9 @@ mod git;
 mod http;
 mod link;
 mod store;
+mod web;
 
+mod registry;
 mod source;
 
 mod catalog;

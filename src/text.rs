@@ -95,6 +95,12 @@ pub(crate) fn some_of<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> Stri
     }
 }
 
+/// `word` as a shell takes it.
+pub(crate) fn shell_word(word: &str) -> String {
+    let is_plain = word.chars().all(|character| character.is_alphanumeric() || "-_./:@+".contains(character));
+    if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+}
+
 pub(crate) fn is_hex(text: &str, digits: usize) -> bool {
     text.len() == digits && text.bytes().all(|byte| byte.is_ascii_hexdigit())
 }

@@ -89,6 +89,8 @@ Examples:
     Understand(super::understand::UnderstandCommand),
     #[command(flatten)]
     Author(super::author::AuthorCommand),
+    #[command(flatten)]
+    Share(super::share::ShareCommand),
     /// List the agents and their folders
     #[command(after_help = "Example:\n  skills agents --json")]
     Agents(JsonArg),
@@ -246,6 +248,9 @@ pub struct ListArgs {
     /// Both scopes, also with `--json`
     #[arg(long, conflicts_with_all = ["global", "project"])]
     pub all: bool,
+    /// Show which skill needs which
+    #[arg(long, conflicts_with = "effective")]
+    pub tree: bool,
     /// What the agents of `-a` really load from here, and the context that it costs
     #[arg(long, requires = "agents")]
     pub effective: bool,

@@ -42,12 +42,17 @@ pub fn describe(workspace: &Workspace, report: &Report, dry_run: bool) -> String
 }
 
 fn origin(outcome: &Outcome) -> String {
-    let mut origin = outcome.source.clone().unwrap_or_default();
+    let source = outcome.source.as_deref().unwrap_or_default();
+    let mut origin = source.trim_start_matches("registry+").trim_start_matches("download+").to_owned();
     origin.extend(
         outcome.reference.iter().filter(|name| Some(*name) != outcome.commit.as_ref()).map(|name| format!("#{name}")),
     );
-    origin.extend(outcome.previous_commit.iter().map(|commit| format!(" {commit:.7} ->")));
-    origin.extend(outcome.commit.iter().map(|commit| format!(" {commit:.7}")));
+    let short = |commit: &Option<String>| commit.as_ref().map(|commit| format!("{commit:.7}"));
+    origin.extend(outcome.previous_version.clone().or(short(&outcome.previous_commit)).map(|old| format!(" {old} ->")));
+    origin.extend(outcome.version.clone().or(short(&outcome.commit)).map(|new| format!(" {new}")));
+    if !outcome.required_by.is_empty() {
+        origin += &format!(" (for {})", outcome.required_by.join(", "));
+    }
     let notes = [(outcome.patch.is_some(), " (patched)"), (outcome.edited, " (your edits kept)")];
     origin.extend(notes.into_iter().filter(|(applies, _)| *applies).map(|(_, note)| note));
     origin

@@ -34,6 +34,7 @@ impl Commands<'_> {
             Command::Current(command) => self.keep_current(command),
             Command::Understand(command) => self.understand(command),
             Command::Author(command) => self.author(command),
+            Command::Share(command) => self.share(command),
             Command::Agents(args) => {
                 let agents = self.workspace.agents();
                 output::show(args.json, &agents, || listings::agents(&self.workspace, &agents)).map(|()| true)
@@ -111,7 +112,12 @@ impl Commands<'_> {
         if skills.is_empty() && !args.json {
             output::say("No skills found. `skills add SOURCE` installs some.");
         }
-        output::show(args.json, &skills, || listings::installed(&skills)).map(|()| true)
+        output::show(
+            args.json,
+            &skills,
+            || if args.tree { listings::tree(&skills) } else { listings::installed(&skills) },
+        )
+        .map(|()| true)
     }
 
     fn verify(&self, args: VerifyArgs) -> Result<bool> {

@@ -49,7 +49,13 @@ pub fn why(workspace: &Workspace, answers: &[Explanation]) -> String {
         text
     };
     let has_copies = answers.iter().any(|answer| !answer.copies.is_empty());
-    answers.iter().map(section).collect::<Vec<_>>().join(if has_copies { "\n" } else { "" })
+    let dependents = answers.first().map(|answer| answer.required_by.join(", ")).filter(|names| !names.is_empty());
+    let dependents = dependents.map(|names| format!("{} {}\n", paint(BOLD, "needed by:"), inert(&names)));
+    dependents.into_iter().chain(answers.iter().map(section)).collect::<Vec<_>>().join(if has_copies {
+        "\n"
+    } else {
+        ""
+    })
 }
 
 pub fn effective(workspace: &Workspace, agent: &str, skills: &[EffectiveSkill]) -> String {

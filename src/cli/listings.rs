@@ -1,5 +1,7 @@
 //! Shows what a command found.
 
+use std::collections::HashSet;
+
 use anstyle::Style;
 use skills::{
     AgentInfo, AvailableSkill, ChangeKind, CopyState, InstalledSkill, Scope, Status, Verification, Visibility,
@@ -67,10 +69,48 @@ pub fn installed(skills: &[InstalledSkill]) -> String {
     skills.chunk_by(|a, b| a.scope == b.scope).map(section).collect::<Vec<_>>().join("\n")
 }
 
+/// A skill whose needs were shown before is marked, which also ends a cycle.
+pub fn tree(skills: &[InstalledSkill]) -> String {
+    let section = |skills: &[InstalledSkill]| {
+        let heading = if skills[0].scope == Scope::Global { "Global skills" } else { "Project skills" };
+        let (mut text, mut shown) = (format!("{}\n", output::paint(BOLD, heading)), HashSet::new());
+        // Each with the start of its own line, and of the lines below it.
+        let mut ahead: Vec<_> = skills
+            .iter()
+            .rev()
+            .filter(|skill| !skill.implied)
+            .map(|skill| (skill, "  ".to_owned(), "  ".to_owned()))
+            .collect();
+        while let Some((skill, own, below)) = ahead.pop() {
+            let is_new = shown.insert(&skill.name);
+            let version = skill.version.clone().or(skill.commit.as_ref().map(|commit| format!("{commit:.7}")));
+            let words =
+                version.into_iter().chain((!is_new && !skill.dependencies.is_empty()).then(|| "(*)".to_owned()));
+            let words: String = words.map(|word| format!(" {}", output::paint(DIM, &word))).collect();
+            text += &format!("{own}{}{words}\n", output::paint(CYAN, &skill.name));
+            let needed = skill
+                .dependencies
+                .iter()
+                .rev()
+                .filter(|_| is_new)
+                .filter_map(|name| skills.iter().find(|other| other.name == *name));
+            for (index, needed) in needed.enumerate() {
+                let (branch, stem) = if index == 0 { ("└── ", "    ") } else { ("├── ", "│   ") };
+                ahead.push((needed, format!("{below}{branch}"), format!("{below}{stem}")));
+            }
+        }
+        text
+    };
+    skills.chunk_by(|a, b| a.scope == b.scope).map(section).collect::<Vec<_>>().join("\n")
+}
+
 pub fn available(skills: &[AvailableSkill]) -> String {
     let room = output::width().map_or(usize::MAX, |width| width.saturating_sub(4));
     let entry = |skill: &AvailableSkill| {
-        let (name, path) = (output::paint(CYAN, &skill.name), output::paint(DIM, &skill.path));
+        let (name, path) = (
+            output::paint(CYAN, &skill.name),
+            output::paint(DIM, skill.source.as_ref().or(skill.version.as_ref()).unwrap_or(&skill.path)),
+        );
         format!("{name}  {path}\n    {}\n", output::shorten(&skill.description, room))
     };
     skills.iter().map(entry).collect()

@@ -8,6 +8,7 @@ mod current;
 mod explanations;
 mod listings;
 mod output;
+mod share;
 mod terminal;
 mod understand;
 

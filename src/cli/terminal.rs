@@ -147,14 +147,14 @@ impl Frontend for Terminal {
     }
 }
 
-fn render_config() -> RenderConfig<'static> {
+pub fn render_config() -> RenderConfig<'static> {
     match anstream::AutoStream::choice(&std::io::stderr()) {
         anstream::ColorChoice::Never => RenderConfig::empty(),
         _ => RenderConfig::default_colored(),
     }
 }
 
-fn unanswered(error: InquireError) -> Error {
+pub fn unanswered(error: InquireError) -> Error {
     match error {
         InquireError::OperationCanceled | InquireError::OperationInterrupted => {
             Error::new(ErrorKind::Cancelled, "nothing was changed")

@@ -3,7 +3,6 @@
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-use base64::Engine as _;
 use percent_encoding::percent_decode_str;
 use url::Url;
 
@@ -14,11 +13,6 @@ use crate::spec::Login;
 
 pub(super) const HINT: &str = "check the name; for a private repository set `GH_TOKEN` (GitHub), \
                                set up a git credential helper, or use its SSH URL";
-
-/// The value of an `Authorization` header.
-pub(super) fn basic(login: &Login) -> String {
-    format!("Basic {}", base64::engine::general_purpose::STANDARD.encode(format!("{}:{}", login.user, login.password)))
-}
 
 fn as_login(token: &str) -> Login {
     Login { user: "x-access-token".to_owned(), password: token.trim().to_owned() }

@@ -23,7 +23,7 @@ use crate::cache::Cache;
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::frontend::{Progress, Stage};
-use crate::http::Clients;
+use crate::http::{Clients, offline, stalled};
 use crate::spec::Login;
 use crate::tree::Limit;
 
@@ -132,8 +132,7 @@ impl<'a> Git<'a> {
     /// Makes no connection yet.
     pub fn remote(&'a self, url: &str, login: Option<&Login>) -> Result<Remote<'a>> {
         if self.context.offline && !url.starts_with("file://") {
-            return Err(Error::network("this needs the network, and `--offline` is set")
-                .with_hint("run it without `--offline`"));
+            return Err(offline());
         }
         let rewritten = self.config().rewrite(url);
         let web = Url::parse(&rewritten).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
@@ -196,9 +195,4 @@ impl Remote<'_> {
             Err(Failure::Fatal(error)) => Err(error),
         }
     }
-}
-
-fn stalled(context: &Context) -> Error {
-    Error::network(format!("the host sent nothing for {} s", context.config.stall.as_secs_f32()))
-        .with_hint("check your connection, or raise `network.stall-seconds` in config.toml")
 }

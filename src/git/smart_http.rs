@@ -114,7 +114,7 @@ impl<'a> SmartHttp<'a> {
             }
         }
         if let Some(login) = &self.login {
-            request = request.header(AUTHORIZATION, credentials::basic(login));
+            request = request.header(AUTHORIZATION, http::basic(&login.user, &login.password));
         }
         request.send().map_err(|error| {
             let cause = http::cause(&error);

@@ -90,7 +90,7 @@ impl<'a> Session<'a> {
         let lock =
             if access == Access::Write { Some(Self::lock(site)?) } else { Self::recover(site).map(|()| None)? };
         let (manifest_file, lock_file) = (Original::read(site, MANIFEST_FILE)?, Original::read(site, LOCK_FILE)?);
-        let manifest = manifest_file
+        let mut manifest = manifest_file
             .parse(site, Manifest::parse)
             .map_err(|error| error.or_hint("correct the file, then run the command again"))?;
         let (lockfile, was_whole) =
@@ -104,6 +104,7 @@ impl<'a> Session<'a> {
                 }
                 None => Ok((Lockfile::parse(text)?, true)),
             })?;
+        manifest.imply(&lockfile.pins);
         let old_lockfile = (was_whole || lock_file.bytes.is_none()).then(|| lockfile.clone());
         Ok(Self {
             site,

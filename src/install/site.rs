@@ -8,9 +8,9 @@ use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::fs;
 use crate::lockfile::{LOCK_FILE, Pin};
-use crate::manifest::MANIFEST_FILE;
+use crate::manifest::{MANIFEST_FILE, Manifest};
 use crate::source::LocalBase;
-use crate::spec::Origin;
+use crate::spec::{Origin, Registries};
 use crate::tree::sha256;
 
 /// Whose skills a command is about.
@@ -116,12 +116,28 @@ impl<'a> Site<'a> {
         if folder.ends_with(crate::skill::SKILL_FILE) && folder.is_file() {
             folder.pop();
         }
-        let way = fs::relative(&self.root, &fs::physical(&folder));
-        Origin::Local(match fs::with_slashes(&way) {
-            text if text.is_empty() => ".".to_owned(),
-            text if way.starts_with("..") || way.is_absolute() => text,
-            text => format!("./{text}"),
-        })
+        self.local_base().origin_of(&folder)
+    }
+
+    /// The registries that this scope's manifest names.
+    pub fn own_registries(&self) -> Result<Registries> {
+        let path = self.file(MANIFEST_FILE)?;
+        let Some(bytes) = fs::read_if_present(&path)? else { return Ok(Registries::new()) };
+        Ok(crate::text::decode(&bytes)
+            .and_then(Manifest::parse)
+            .map_err(|error| error.about(self.context.show(&path)))?
+            .registries)
+    }
+
+    /// With the user's own, where a project does not take their names. Folders are spelled from this scope.
+    pub fn registries(&self) -> Result<Registries> {
+        let global = Self::global(self.context);
+        let mut registries = if self.scope == Scope::Project { global.own_registries()? } else { Registries::new() };
+        for folder in registries.values_mut().filter(|address| !address.contains("://")) {
+            *folder = self.local_base().origin_of(&self.context.env.locate(&global.root, folder)).as_str().to_owned();
+        }
+        registries.extend(self.own_registries()?);
+        Ok(registries)
     }
 
     /// The user's own folder that a local skill is read from.

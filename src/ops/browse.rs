@@ -1,14 +1,16 @@
-//! Opens a source and chooses among its skills: `add --list`, and the first half of `add`.
+//! Opens a source and lists its skills: `add --list`, and the start of whatever takes a source.
 
 use serde::Serialize;
 
 use super::{AddOptions, Workspace};
 use crate::context::Context;
-use crate::error::{Error, Result};
-use crate::frontend::Choice;
+use crate::error::{Error, ErrorKind, Result};
+use crate::frontend::{Choice, Notice};
 use crate::install::Site;
+use crate::manifest::Request;
 use crate::resolve::Resolver;
-use crate::source::{Candidate, Offer, Source};
+use crate::skill::folder_name;
+use crate::source::{Candidate, Home, Offer, Plugin, Source};
 use crate::spec::{self, Origin, Spec};
 use crate::text::some_of;
 use crate::tree::path;
@@ -21,8 +23,14 @@ pub struct AvailableSkill {
     pub name: String,
     /// Likewise.
     pub description: String,
-    /// Its folder, relative to the source's root. The root itself is `.`.
+    /// Its folder, relative to the source's root. The root itself is `.`, as is a skill of a registry.
     pub path: String,
+    /// Its newest version, in a registry.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub version: Option<String>,
+    /// For a marketplace's plugin in another repository: that repository. `path` is then a folder of it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
 }
 
 impl Workspace {
@@ -30,25 +38,62 @@ impl Workspace {
     pub fn browse(&self, options: &AddOptions) -> Result<Vec<AvailableSkill>> {
         let site = Site::project(&self.context).unwrap_or_else(|| Site::global(&self.context));
         let resolver = Resolver::new(&self.context, site.local_base());
-        let mut opened = Opened::new(&site, &resolver, options.spec(&site)?, options)?;
-        let offers = opened.named_or_offered(options)?;
-        let describe = |offer: Offer| AvailableSkill {
-            name: offer.frontmatter.name,
-            description: offer.frontmatter.description,
-            path: path::shown(&offer.candidate.path).to_owned(),
+        let row = |name, description, folder: &str| AvailableSkill {
+            name,
+            description,
+            path: path::shown(folder).to_owned(),
+            version: None,
+            source: None,
         };
-        Ok(offers.into_iter().map(describe).collect())
+        let mut opened = match Reached::new(&site, &resolver, options.spec(&site)?, options)? {
+            Reached::Files(opened) => opened,
+            Reached::Registry(spec) => {
+                let names: Vec<String> = options.names(&spec).iter().map(|name| folder_name(name)).collect();
+                let mut listed =
+                    resolver.registry(&spec.origin)?.list().map_err(|error| error.about(spec.origin.short()))?;
+                listed.retain(|listed| names.is_empty() || names.contains(&listed.name));
+                return Ok(listed
+                    .into_iter()
+                    .map(|one| AvailableSkill { version: one.version, ..row(one.name, one.description, "") })
+                    .collect());
+            }
+        };
+        let (offers, plugins) = match options.names(&opened.spec).is_empty() {
+            true => opened.offers_and_plugins(true)?,
+            false => (opened.named_or_offered(options)?, Vec::new()),
+        };
+        let skills = offers
+            .into_iter()
+            .map(|offer| row(offer.frontmatter.name, offer.frontmatter.description, &offer.candidate.path));
+        let plugins = plugins.into_iter().filter_map(|plugin| match plugin.home {
+            Ok(Home::Elsewhere(spec)) => Some(AvailableSkill {
+                source: Some(spec.origin.short().to_owned()),
+                ..row(plugin.name, plugin.description, &spec.path)
+            }),
+            _ => None,
+        });
+        Ok(skills.chain(plugins).collect())
     }
 }
 
 impl AddOptions {
-    /// The source with the flags worked in, and a folder spelled from the manifest.
+    /// The source with the flags worked in, a registry's name looked up, and a folder spelled from the manifest.
     pub(super) fn spec(&self, site: &Site<'_>) -> Result<Spec> {
         let env = &site.context.env;
         let spec = spec::parse(&self.source, env.github_host()).map_err(|error| self.or_folder_hint(site, error))?;
         let mut spec = spec.with(self.reference.as_deref(), self.path.as_deref())?;
-        if let Origin::Local(typed) = &spec.origin {
-            spec.origin = site.local_origin(typed);
+        match &spec.origin {
+            _ if spec.registry.is_some() => {
+                if let ([only], None) = (&self.skills[..], &spec.skill) {
+                    spec.skill = Some(only.to_lowercase());
+                }
+                spec = spec.in_registries(&site.registries()?)?;
+            }
+            Origin::Local(typed) => spec.origin = site.local_origin(typed),
+            Origin::Index(_) if spec.origin.is_on_this_machine() => {
+                spec.origin = Origin::index(site.local_origin(spec.origin.address()).as_str())
+            }
+            _ => {}
         }
         Ok(spec)
     }
@@ -72,31 +117,85 @@ impl AddOptions {
     }
 }
 
+/// A source whose kind is certain.
+pub(super) enum Reached<'a> {
+    Files(Box<Opened<'a>>),
+    Registry(Box<Spec>),
+}
+
+impl<'a> Reached<'a> {
+    pub fn new(site: &Site<'a>, resolver: &'a Resolver<'a>, spec: Spec, options: &AddOptions) -> Result<Self> {
+        if spec.origin.is_registry() {
+            return Ok(Self::Registry(Box::new(spec)));
+        }
+        let label = if spec.origin.is_local() { options.source.clone() } else { spec.origin.short().to_owned() };
+        let about = |error: Error| options.or_folder_hint(site, error.about(&label));
+        let mut spec = spec;
+        let mut connect = || {
+            let mut source = resolver.source(&spec.origin, spec.login.as_ref())?;
+            // Skills may have tags of their own, so the branch serves for a first look if no tag fits.
+            let first_name = options.names(&spec).into_iter().next().unwrap_or_default();
+            let tagged = resolver.choose(&spec, &first_name).ok().flatten().map(|release| release.location);
+            Ok((if tagged.is_some() { tagged } else { source.resolve(&mut spec)? }, source))
+        };
+        let (commit, mut source) = match connect() {
+            Err(as_git) if spec.origin.is_uncertain() => {
+                return Self::new(site, resolver, resolver.identify(&spec, as_git).map_err(about)?, options);
+            }
+            connected => connected.map_err(about)?,
+        };
+        let (candidates, remarks) = source
+            .open(commit.as_deref())
+            .and_then(|()| source.search(&spec.path, options.full_depth))
+            .map_err(about)?;
+        let as_index = Origin::index(spec.origin.as_str());
+        if candidates.is_empty() && spec.origin.is_local() && resolver.registry(&as_index)?.list().is_ok() {
+            return Ok(Self::Registry(Box::new(Spec { origin: as_index, ..spec })));
+        }
+        Ok(Self::Files(Box::new(Opened { context: site.context, source, spec, candidates, remarks, label })))
+    }
+}
+
 /// A source whose listing is at hand.
 pub(super) struct Opened<'a> {
-    pub context: &'a Context,
+    context: &'a Context,
     pub source: Source<'a>,
     /// With its ref and path settled.
     pub spec: Spec,
     pub candidates: Vec<Candidate>,
     /// What the search passed over. It matters only if something is missing.
-    remarks: Vec<crate::Notice>,
+    remarks: Vec<Notice>,
     /// As the user would recognise it.
-    label: String,
+    pub label: String,
 }
 
 impl<'a> Opened<'a> {
-    pub fn new(site: &Site<'a>, resolver: &'a Resolver<'a>, mut spec: Spec, options: &AddOptions) -> Result<Self> {
-        let label = if spec.origin.is_local() { options.source.clone() } else { spec.origin.short().to_owned() };
-        let mut open = || {
-            let mut source = resolver.source(&spec.origin, spec.login.as_ref())?;
-            let commit = source.resolve(&mut spec)?;
-            source.open(commit.as_deref())?;
-            let found = source.search(&spec.path, options.full_depth)?;
-            Ok((source, found))
+    /// Of a registry, the one skill that is named is downloaded, and stands for the source.
+    pub fn new(site: &Site<'a>, resolver: &'a Resolver<'a>, spec: Spec, options: &AddOptions) -> Result<Self> {
+        let spec = match Reached::new(site, resolver, spec, options)? {
+            Reached::Files(opened) => return Ok(*opened),
+            Reached::Registry(spec) => *spec,
         };
-        let (source, (candidates, remarks)) =
-            open().map_err(|error: Error| options.or_folder_hint(site, error.about(&label)))?;
+        let label = spec.origin.short().to_owned();
+        let mut names = options.names(&spec);
+        if names.is_empty() {
+            names.extend(
+                resolver
+                    .registry(&spec.origin)?
+                    .list()
+                    .map_err(|error| error.about(&label))?
+                    .into_iter()
+                    .map(|listed| listed.name),
+            );
+        }
+        let [name] = &names[..] else {
+            return Err(Error::invalid(format!("{label}: one skill is needed, not {}", some_of(&names)))
+                .with_hint("name it with `--skill`"));
+        };
+        let name = folder_name(name);
+        let locked = resolver.lock(&[(&name, &Request::new(Spec { skill: None, ..spec.clone() }))]).remove(0)?;
+        let mut source = Source::of_tree(site.context, &spec.origin, &name, &locked.tree)?;
+        let (candidates, remarks) = source.search("", false)?;
         Ok(Self { context: site.context, source, spec, candidates, remarks, label })
     }
 
@@ -127,6 +226,39 @@ impl<'a> Opened<'a> {
         Err(self.about(Error::not_found("no skill was found").with_hint(hint)))
     }
 
+    /// With the marketplace's plugins in other repositories, if those are wanted or are all that there is.
+    pub fn offers_and_plugins(&mut self, wants_plugins: bool) -> Result<(Vec<Offer>, Vec<Plugin>)> {
+        let offers = self.offers();
+        let mut plugins =
+            if (wants_plugins || offers.is_err()) && self.spec.path.is_empty() { self.plugins() } else { Vec::new() };
+        plugins.retain(Plugin::is_elsewhere);
+        match offers {
+            Err(error) if error.kind() == ErrorKind::NotFound && !plugins.is_empty() => Ok((Vec::new(), plugins)),
+            offers => Ok((offers?, plugins)),
+        }
+    }
+
+    /// A marketplace that cannot be read does not hide the source's own skills.
+    pub fn plugins(&mut self) -> Vec<Plugin> {
+        let warn =
+            |error: &Error| self.context.notify(Notice::warning("bad-marketplace", format!("{}: {error}", self.label)));
+        self.source.plugins().inspect_err(warn).unwrap_or_default()
+    }
+
+    pub fn offers_of(&mut self, plugin: &Plugin, folder: &str) -> Result<Vec<Offer>> {
+        let offers = self
+            .source
+            .skills_of(plugin, folder)
+            .and_then(|candidates| self.source.offers(&candidates))
+            .map_err(|error| self.about(error))?;
+        if offers.is_empty() {
+            return Err(Error::not_found("it has no skills")
+                .with_hint("only skills can be installed, not a plugin's commands or hooks"));
+        }
+        // Another plugin of the repository may have a skill of the same name.
+        Ok(offers.into_iter().map(|offer| Offer { needs_path: true, ..offer }).collect())
+    }
+
     pub fn named_or_offered(&mut self, options: &AddOptions) -> Result<Vec<Offer>> {
         match options.names(&self.spec) {
             names if names.is_empty() => self.offers(),
@@ -142,21 +274,30 @@ impl<'a> Opened<'a> {
         }
         Ok(offers.into_iter().map(|offer| offer.map_err(|error| self.about(error))).collect())
     }
+}
 
-    /// Lets the user choose among several offers.
-    pub fn pick(&self, offers: Vec<Offer>) -> Result<Vec<Offer>> {
-        if !self.context.frontend.is_interactive() {
-            let names = some_of(offers.iter().map(|offer| &offer.frontmatter.name));
-            return Err(self.about(Error::invalid(format!("it has {} skills: {names}", offers.len()))).with_hint(
-                "name some with `--skill`, or take them all with `-y` or `--all`; `--list` describes them",
-            ));
-        }
-        let choice = |offer: &Offer| Choice {
-            label: offer.frontmatter.name.clone(),
-            detail: offer.frontmatter.description.clone(),
-            ticked: false,
-        };
-        let picked = self.context.frontend.pick("Which skills?", &offers.iter().map(choice).collect::<Vec<_>>())?;
-        Ok(picked.into_iter().filter_map(|index| offers.get(index).cloned()).collect())
+/// The indices of those of `choices`, each a name and a description, that the user wants. A lone one is not asked about.
+pub(super) fn pick_among(
+    context: &Context,
+    label: &str,
+    choices: &[(String, String)],
+    takes_all: bool,
+) -> Result<Vec<usize>> {
+    if choices.is_empty() {
+        return Err(Error::not_found(format!("{label}: no skill was found")).with_hint("check the address"));
+    } else if takes_all || choices.len() == 1 {
+        return Ok((0..choices.len()).collect());
+    } else if !context.frontend.is_interactive() {
+        let names = some_of(choices.iter().map(|(name, _)| name));
+        return Err(Error::invalid(format!("{label}: it has {} skills: {names}", choices.len()))
+            .with_hint("name some with `--skill`, or take them all with `-y` or `--all`; `--list` describes them"));
     }
+    let choice = |(name, description): &(String, String)| Choice {
+        label: name.clone(),
+        detail: description.clone(),
+        ticked: false,
+    };
+    let mut picked = context.frontend.pick("Which skills?", &choices.iter().map(choice).collect::<Vec<_>>())?;
+    picked.retain(|index| *index < choices.len());
+    Ok(picked)
 }

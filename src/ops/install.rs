@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::current::{awaits_import, import, require_manifest};
-use super::sync::{Job, Sync, Wish};
+use super::sync::{Job, Pins, Sync, Wish};
 use super::{Report, Workspace};
 use crate::error::{Error, Result};
 use crate::install::{Access, Scope, Session, Site};
@@ -67,6 +67,7 @@ impl Workspace {
         jobs.extend(dropped.map(|name| Job { name: name.clone(), wish: Wish::Prune }));
 
         let mut sync = Sync::new(session, &resolver, options.force);
+        sync.pins = if options.frozen { Pins::Frozen } else { Pins::Kept };
         let requests: Vec<_> = unlocked.iter().map(|(name, request)| (name.as_str(), request)).collect();
         for ((name, request), locked) in unlocked.iter().zip(resolver.lock(&requests)) {
             match locked {
@@ -91,10 +92,21 @@ pub(super) fn disagreements(session: &Session<'_>) -> Vec<(String, String)> {
     let changed = requests.iter().filter_map(|(name, request)| match pins.get(name) {
         Some(pin) => pin
             .disagreement(request)
+            .or_else(|| (pin.range != request.locked_range()).then_some("range"))
             .or_else(|| has_other_patch(request, pin).then_some("patch"))
             .map(|what| (name.clone(), format!("is locked with another {what}"))),
         None => Some((name.clone(), "is not locked".to_owned())),
     });
     let dropped = pins.keys().filter(|name| !requests.contains_key(*name));
-    changed.chain(dropped.map(|name| (name.clone(), "is locked, but not in the manifest".to_owned()))).collect()
+    let needs = pins
+        .values()
+        .filter(|pin| requests.contains_key(&pin.name))
+        .flat_map(|pin| pin.dependencies.keys().map(move |needed| (pin, needed)));
+    let unmet = needs
+        .filter(|(_, needed)| !pins.contains_key(*needed))
+        .map(|(pin, needed)| (pin.name.clone(), format!("needs `{needed}`, which is not locked")));
+    changed
+        .chain(unmet)
+        .chain(dropped.map(|name| (name.clone(), "is locked, but not in the manifest".to_owned())))
+        .collect()
 }

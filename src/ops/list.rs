@@ -62,11 +62,11 @@ pub struct InstalledSkill {
     pub source: Option<String>,
     /// The repository's URL.
     pub source_url: Option<String>,
-    /// `github`, `gitlab`, `git` or `local`.
+    /// `github`, `gitlab`, `git`, `local`, `well-known`, `download`, `oci`, `clawhub` or `builtin`.
     pub source_type: Option<String>,
     /// From its frontmatter.
     pub description: Option<String>,
-    /// The version that it declares.
+    /// The locked version, or else the one that it declares.
     pub version: Option<String>,
     /// The locked commit.
     pub commit: Option<String>,
@@ -74,6 +74,12 @@ pub struct InstalledSkill {
     pub status: Status,
     /// The ids of its agents.
     pub agent_ids: Vec<String>,
+    /// The skills that it needs.
+    pub dependencies: Vec<String>,
+    /// The skills that need it.
+    pub required_by: Vec<String>,
+    /// Whether it is installed only because they do.
+    pub implied: bool,
     /// Why it is invalid.
     pub problem: Option<String>,
     /// What each agent in [`ListOptions::agents`] does with it.
@@ -130,6 +136,9 @@ impl InstalledSkill {
             commit: None,
             status,
             agent_ids: Vec::new(),
+            dependencies: Vec::new(),
+            required_by: Vec::new(),
+            implied: false,
             problem: None,
             visibility: Vec::new(),
         }
@@ -144,12 +153,20 @@ impl InstalledSkill {
 fn managed(session: &Session<'_>) -> Vec<Row> {
     let (site, manifest) = (session.site, &session.manifest);
     let names: Vec<&String> = manifest.skills.keys().collect();
-    let mut rows = Vec::new();
+    let (mut rows, mut dependents) = (Vec::new(), manifest.dependents(&session.lockfile.pins));
     for ((name, request), inspection) in manifest.skills.iter().zip(inspect(session, &names, false)) {
-        let origin = &request.spec.origin;
+        let pin = session.lockfile.pins.get(name).filter(|pin| pin.origin.identity() == request.spec.origin.identity());
+        let origin = pin.map_or(&request.spec.origin, |pin| &pin.origin);
         let mut skill = InstalledSkill {
-            source: Some(origin.short().to_owned()),
-            source_url: (!origin.is_local()).then(|| origin.as_str().to_owned()),
+            source: Some(request.source_keys(name).0),
+            version: pin.and_then(|pin| pin.version.as_ref()).map(ToString::to_string),
+            dependencies: pin.iter().flat_map(|pin| pin.dependencies.keys().cloned()).collect(),
+            required_by: dependents.remove(name).unwrap_or_default(),
+            implied: request.is_implied,
+            source_url: (origin.is_pinned()).then(|| {
+                if origin.is_git() || origin.address().contains("://") { origin.address() } else { origin.as_str() }
+                    .to_owned()
+            }),
             source_type: Some(origin.type_name().to_owned()),
             commit: session.lockfile.pins.get(name).and_then(|pin| pin.commit()).map(String::from),
             ..InstalledSkill::new(name, site.shared_folder().join(name), site.scope, Status::Invalid)
@@ -213,7 +230,8 @@ fn with_frontmatter(context: &Context, mut skill: InstalledSkill) -> InstalledSk
             if skill.status == Status::Unmanaged {
                 skill.name = frontmatter.name;
             }
-            (skill.description, skill.version) = (Some(frontmatter.description), frontmatter.version);
+            (skill.description, skill.version) =
+                (Some(frontmatter.description), skill.version.take().or(frontmatter.version));
         }
         Err(_) if matches!(skill.status, Status::Missing | Status::Invalid) => {}
         Err(problem) => (skill.status, skill.problem) = (Status::Invalid, Some(problem)),

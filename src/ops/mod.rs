@@ -13,6 +13,7 @@ mod list;
 mod remove;
 mod report;
 mod rewrite;
+mod share;
 mod sync;
 mod understand;
 mod verify;
@@ -31,6 +32,7 @@ pub use install::InstallOptions;
 pub use list::{InstalledSkill, ListOptions, Status};
 pub use remove::RemoveOptions;
 pub use report::{Action, Outcome, Report};
+pub use share::*;
 pub use understand::*;
 pub use verify::{Verification, VerifyOptions};
 
@@ -69,8 +71,9 @@ impl Settings {
 }
 
 /// A user's skills, and those of the project around one working directory.
+#[derive(Clone)]
 pub struct Workspace {
-    context: Context,
+    context: Arc<Context>,
 }
 
 impl Workspace {
@@ -78,7 +81,7 @@ impl Workspace {
     pub fn new(settings: Settings) -> Result<Self> {
         let env = Environment::new(&settings.working_dir, settings.variables)?;
         let config = Config::load(&env)?;
-        Ok(Self { context: Context { env, config, offline: settings.offline, frontend: settings.frontend } })
+        Ok(Self { context: Arc::new(Context { env, config, offline: settings.offline, frontend: settings.frontend }) })
     }
 
     /// A short spelling of `path` for the user: from the working directory, or from `~`.

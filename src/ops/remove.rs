@@ -123,13 +123,16 @@ fn select(session: &Session<'_>, agents: &[Agent], options: &RemoveOptions) -> R
 fn of_source(session: &Session<'_>, typed: &str) -> Vec<String> {
     let site = session.site;
     let Ok(spec) = spec::parse(typed, site.context.env.github_host()) else { return Vec::new() };
+    let spec = site.registries().and_then(|registries| spec.clone().in_registries(&registries)).unwrap_or(spec);
     let mut spellings = vec![spec.origin.identity()];
     if let Origin::Local(folder) = &spec.origin {
         spellings.push(site.local_origin(folder).identity());
     }
     let is_meant = |name: &String, request: &Request| {
         let pin = session.lockfile.pins.get(name);
-        spellings.contains(&request.spec.origin.identity())
+        !request.is_implied
+            && (spellings.contains(&request.spec.origin.identity())
+                || spec.registry.is_some() && spec.registry == request.spec.registry)
             && spec
                 .skill
                 .as_ref()

@@ -59,6 +59,12 @@ pub struct Outcome {
     pub source: Option<String>,
     /// The branch, tag or commit that was asked for.
     pub reference: Option<String>,
+    /// The locked version, if it was chosen by version.
+    pub version: Option<String>,
+    /// The version that it had before, if that was another.
+    pub previous_version: Option<String>,
+    /// The skills that need it, if it is installed only for them.
+    pub required_by: Vec<String>,
     /// The locked commit.
     pub commit: Option<String>,
     /// The commit that it had before, if that was another.
@@ -89,6 +95,9 @@ impl Outcome {
             scope,
             source: None,
             reference: None,
+            version: None,
+            previous_version: None,
+            required_by: Vec::new(),
             commit: None,
             previous_commit: None,
             files: Vec::new(),
@@ -136,6 +145,9 @@ impl Serialize for Outcome {
         map.serialize_entry("mode", if self.copy { "copy" } else { "symlink" })?;
         map.serialize_entry("edited", &self.edited)?;
         map.serialize_entry("previousCommit", &self.previous_commit)?;
+        map.serialize_entry("version", &self.version)?;
+        map.serialize_entry("previousVersion", &self.previous_version)?;
+        map.serialize_entry("requiredBy", &self.required_by)?;
         map.serialize_entry("files", &self.files)?;
         map.serialize_entry("patch", &self.patch)?;
         map.serialize_entry("security", &())?;

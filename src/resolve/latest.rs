@@ -1,12 +1,17 @@
 //! Asks what each source has now for a skill that is locked.
 
-use super::{Locked, Resolver, in_groups};
+use std::sync::Arc;
+
+use super::{Locked, Resolver, Wanted, in_groups};
 use crate::error::{ErrorKind, Result};
 use crate::lockfile::Pin;
 use crate::manifest::Request;
+use crate::parallel;
+use crate::registry::Release;
 use crate::skill::folder_name;
 use crate::source::{Candidate, Offer, Source};
 use crate::spec::Spec;
+use crate::version::Version;
 
 pub(crate) enum Latest {
     /// The skill's own files are those that are locked, whatever else has changed.
@@ -17,8 +22,71 @@ pub(crate) enum Latest {
 }
 
 impl<'a> Resolver<'a> {
-    /// A source whose branch has not moved costs one request.
     pub fn latest(&'a self, skills: &[(&Request, &Pin)]) -> Vec<Result<Latest>> {
+        let is_by_release = |(_, pin): &(&Request, &Pin)| pin.version.is_some() || pin.origin.is_registry();
+        let (released, following): (Vec<_>, Vec<_>) = skills.iter().copied().partition(is_by_release);
+        let mut answers =
+            [self.latest_on_branches(&following).into_iter(), self.latest_releases(&released).into_iter()];
+        skills.iter().filter_map(|skill| answers[usize::from(is_by_release(skill))].next()).collect()
+    }
+
+    /// The newest regular release of a skill that is locked by version, whatever its range.
+    pub fn newest(&'a self, pin: &Pin) -> Option<Version> {
+        let releases = pin.version.as_ref().and_then(|_| self.releases(&pin.origin, pin.upstream_name()).ok())?;
+        releases
+            .iter()
+            .filter(|release| !release.is_yanked)
+            .find_map(|release| release.version.clone().filter(|version| version.pre.is_empty()))
+    }
+
+    fn latest_releases(&'a self, skills: &[(&Request, &Pin)]) -> Vec<Result<Latest>> {
+        let choose = |(request, pin): (&Request, &'_ Pin)| -> Result<Option<(Spec, Release)>> {
+            let spec = Spec { origin: pin.origin.clone(), ..request.spec.clone() };
+            let release = match self.choose(&spec, pin.upstream_name()) {
+                // Where the locked version is yanked or a pre-release, there may be nothing else.
+                Err(error)
+                    if error.kind() == ErrorKind::NotFound
+                        && self.releases(&pin.origin, pin.upstream_name()).is_ok_and(|all| !all.is_empty()) =>
+                {
+                    None
+                }
+                release => release?,
+            };
+            let is_yanked = |all: Arc<Vec<Release>>| all.iter().any(|one| one.is_yanked && one.version == pin.version);
+            let is_newer = |release: &Release| release.version.is_none() || release.version > pin.version;
+            if !release.as_ref().is_some_and(is_newer)
+                && self.releases(&pin.origin, pin.upstream_name()).is_ok_and(is_yanked)
+            {
+                let message =
+                    format!("`{}` {} was yanked, and nothing newer fits", pin.name, pin.revision().unwrap_or_default());
+                self.git.context.notify(
+                    crate::Notice::warning("yanked", message).with_hint("ask for another version in skills.toml"),
+                );
+            }
+            Ok(release.filter(is_newer).map(|release| (spec, release)))
+        };
+        let chosen = parallel::map(skills.to_vec(), parallel::CONNECTIONS, choose);
+        let wanted = skills.iter().zip(&chosen).filter_map(|((_, pin), chosen)| {
+            let (spec, release) = chosen.clone().ok()??;
+            Some(Wanted { name: &pin.name, spec, release: Some(release) })
+        });
+        let mut locked = self.lock_chosen(&wanted.collect::<Vec<_>>()).into_iter();
+        let answer = |((_, pin), chosen): (&(&Request, &Pin), Result<Option<_>>)| {
+            let chosen = chosen.map_err(|error| error.about(pin.origin.short()));
+            match chosen.and_then(|chosen| chosen.and_then(|_| locked.next()).transpose()) {
+                Ok(Some(locked)) if locked.pin.version != pin.version || !has_same_files(pin, &locked.pin) => {
+                    Ok(Latest::Changed(Box::new(locked)))
+                }
+                Ok(_) => Ok(Latest::Same),
+                Err(error) if error.kind() == ErrorKind::NotFound && !pin.origin.is_git() => Ok(Latest::Gone),
+                Err(error) => Err(error),
+            }
+        };
+        skills.iter().zip(chosen).map(answer).collect()
+    }
+
+    /// A source whose branch has not moved costs one request.
+    fn latest_on_branches(&'a self, skills: &[(&Request, &Pin)]) -> Vec<Result<Latest>> {
         in_groups(
             skills,
             |(_, pin)| (pin.origin.clone(), pin.reference.clone(), ()),
@@ -64,9 +132,7 @@ impl<'a> Resolver<'a> {
     ) -> Result<Latest> {
         let Some(offer) = follow(source, request, pin, in_place)? else { return Ok(Latest::Gone) };
         let mut locked = self.lock_offers(source, head, &[(&pin.name, &offer, pin.skill.is_some())])?.remove(0)?;
-        if let (Some(old), Some(new)) = (&pin.snapshot, &locked.pin.snapshot)
-            && (&old.digest, &old.executables) == (&new.digest, &new.executables)
-        {
+        if has_same_files(pin, &locked.pin) {
             return Ok(Latest::Same);
         }
         if folder_name(&offer.frontmatter.name) != folder_name(pin.upstream_name()) && pin.skill.is_none() {
@@ -78,6 +144,13 @@ impl<'a> Resolver<'a> {
         }
         Ok(Latest::Changed(Box::new(locked)))
     }
+}
+
+fn has_same_files(old: &Pin, new: &Pin) -> bool {
+    old.snapshot
+        .as_ref()
+        .zip(new.snapshot.as_ref())
+        .is_some_and(|(old, new)| (&old.digest, &old.executables) == (&new.digest, &new.executables))
 }
 
 /// The skill of the locked name, in its old folder or wherever it went; else what its old folder holds now.

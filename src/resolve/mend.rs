@@ -17,7 +17,7 @@ impl<'a> Resolver<'a> {
     pub fn join(&'a self, manifest: &Manifest, [mut ours, theirs]: [Lockfile; 2]) -> Lockfile {
         for (name, their_pin) in theirs.pins {
             let pin = match ours.pins.remove(&name) {
-                Some(our_pin) if our_pin != their_pin => self.choose(manifest, [our_pin, their_pin]),
+                Some(our_pin) if our_pin != their_pin => self.better_side(manifest, [our_pin, their_pin]),
                 _ => their_pin,
             };
             ours.pins.insert(name, pin);
@@ -25,7 +25,7 @@ impl<'a> Resolver<'a> {
         ours
     }
 
-    fn choose(&'a self, manifest: &Manifest, sides: [Pin; 2]) -> Pin {
+    fn better_side(&'a self, manifest: &Manifest, sides: [Pin; 2]) -> Pin {
         let request = manifest.skills.get(&sides[0].name);
         let patch = request.and_then(|request| request.patch.as_ref());
         let patch = patch.and_then(|path| PatchFile::read(self.git.context, &self.base.folder, path).ok());
@@ -39,6 +39,7 @@ impl<'a> Resolver<'a> {
         let moved = ours.commit().zip(theirs.commit()).filter(|(ours, theirs)| ours != theirs);
         let takes_theirs = match moved {
             _ if our_rank != their_rank => their_rank > our_rank,
+            _ if ours.version != theirs.version => theirs.version > ours.version,
             Some((our_commit, their_commit)) => self
                 .source(&ours.origin, None)
                 .and_then(|mut source| source.ancestors(their_commit, ANCESTRY_DEPTH))
@@ -59,13 +60,14 @@ impl<'a> Resolver<'a> {
     /// other side's `executables`, `links` or even `commit`.
     fn unmixed(&'a self, pin: &Pin) -> Result<Option<(Pin, Tree)>> {
         let Some(snapshot) = &pin.snapshot else { return Ok(None) };
+        let Some(commit) = &snapshot.commit else { return Ok(None) };
         let mut source = self.source(&pin.origin, None)?;
-        let mut commits = vec![snapshot.commit.clone()];
+        let mut commits = vec![commit.clone()];
         // Without a `tree`, only the commit that the pin names is tried.
         let is_locked = |found: &Candidate| snapshot.tree.as_ref().is_none_or(|tree| *tree == found.folder.id);
         source.open(pin.commit())?;
         if source.candidate_at(&pin.path)?.filter(is_locked).is_none() {
-            commits = source.ancestors(&snapshot.commit, ANCESTRY_DEPTH)?;
+            commits = source.ancestors(commit, ANCESTRY_DEPTH)?;
         }
         for commit in commits {
             source.open(Some(&commit))?;

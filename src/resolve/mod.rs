@@ -1,25 +1,32 @@
 //! From requests to pins, and from pins to the files that are installed. Sources are asked side by side.
 
 mod latest;
+mod lock;
 mod mend;
 pub(crate) mod npx;
 mod patch_file;
+mod releases;
+mod solve;
 
 use std::collections::BTreeMap;
+use std::sync::{Arc, Mutex, OnceLock};
 
 pub(crate) use latest::Latest;
+use lock::Wanted;
 pub(crate) use patch_file::PatchFile;
+pub(crate) use solve::{Known, Problem, Solved};
 
 use crate::context::Context;
 use crate::error::{Error, Result};
 use crate::frontend::Notice;
 use crate::git::Git;
 use crate::lockfile::Pin;
-use crate::manifest::Request;
 use crate::parallel;
-use crate::source::{Fetched, LocalBase, Offer, Source};
-use crate::spec::{Login, Origin, Spec};
+use crate::registry::Release;
+use crate::source::{LocalBase, Source};
+use crate::spec::{Login, Origin};
 use crate::tree::Tree;
+use crate::web::Web;
 
 /// A new pin, with the files that it installs. It has no patch yet.
 #[derive(Clone)]
@@ -32,100 +39,30 @@ pub(crate) struct Locked {
 
 pub(crate) struct Resolver<'a> {
     git: Git<'a>,
+    pub web: Web<'a>,
     base: LocalBase,
+    /// What sources said in this run, by source and skill.
+    releases: Mutex<BTreeMap<(Origin, String), Releases>>,
+    tags: Mutex<BTreeMap<Origin, Arc<OnceLock<Tags>>>>,
 }
+
+type Releases = Result<Arc<Vec<Release>>>;
+type Tags = Result<Vec<(String, String)>>;
 
 impl<'a> Resolver<'a> {
     pub fn new(context: &'a Context, base: LocalBase) -> Self {
-        Self { git: Git::new(context), base }
+        let git = Git::new(context);
+        Self {
+            web: Web::new(context, git.cache.indexes()),
+            git,
+            base,
+            releases: Mutex::default(),
+            tags: Mutex::default(),
+        }
     }
 
     pub fn source(&'a self, origin: &Origin, login: Option<&Login>) -> Result<Source<'a>> {
-        Source::new(&self.git, &self.base, origin, login)
-    }
-
-    /// Pins each of `offers`, which `source` has open, under the name beside it.
-    pub fn lock_offers(
-        &self,
-        source: &mut Source<'_>,
-        spec: &Spec,
-        offers: &[(&str, &Offer, bool)],
-    ) -> Result<Vec<Result<Locked>>> {
-        source.prefetch(&offers.iter().map(|(_, offer, _)| &offer.candidate).collect::<Vec<_>>(), &[])?;
-        let lock = |&(name, offer, records_name): &(&str, &Offer, bool)| {
-            let fetched = source.read_offer(offer)?;
-            let pin = Pin {
-                name: name.to_owned(),
-                skill: records_name.then(|| offer.frontmatter.name.clone()),
-                origin: spec.origin.clone(),
-                reference: spec.reference.clone(),
-                path: offer.candidate.path.clone(),
-                snapshot: None,
-                patch: None,
-            };
-            self.complete(pin, fetched)
-        };
-        Ok(offers.iter().map(lock).collect())
-    }
-
-    fn complete(&self, pin: Pin, fetched: Fetched) -> Result<Locked> {
-        let tree = renamed(&pin, &fetched.tree)?;
-        if fetched.snapshot.is_some() {
-            self.git.cache.put(&fetched.tree);
-        }
-        let pin = Pin { snapshot: fetched.snapshot, ..pin }.installing(&tree, None);
-        Ok(Locked { pin, tree, warnings: fetched.warnings })
-    }
-
-    /// Pins each request to what its source has now.
-    pub fn lock(&'a self, requests: &[(&str, &Request)]) -> Vec<Result<Locked>> {
-        let place = |(_, request): &(&str, &Request)| {
-            let spec = &request.spec;
-            (spec.origin.clone(), spec.reference.clone(), spec.ref_and_path.clone())
-        };
-        in_groups(requests, place, |group| {
-            let mut head = group[0].1.spec.clone();
-            let mut source = self.source(&head.origin, head.login.as_ref())?;
-            let commit = source.resolve(&mut head)?;
-            source.open(commit.as_deref())?;
-            self.lock_by_name(&mut source, &head, group)
-        })
-    }
-
-    /// `head` is the group's spec with its ref settled.
-    fn lock_by_name(
-        &self,
-        source: &mut Source<'_>,
-        head: &Spec,
-        group: &[&(&str, &Request)],
-    ) -> Result<Vec<Result<Locked>>> {
-        let under = |(_, request): &&(&str, &Request)| match request.spec.ref_and_path {
-            Some(_) => head.path.clone(),
-            None => request.spec.path.clone(),
-        };
-        let mut results: Vec<Option<Result<Locked>>> = group.iter().map(|_| None).collect();
-        for (under, members) in group_by(group, under) {
-            let mut lock_members = || {
-                let wanted = |(_, (name, request)): &(usize, &&(&'_ str, &'_ Request))| {
-                    request.spec.skill.clone().unwrap_or_else(|| (*name).to_owned())
-                };
-                let names: Vec<String> = members.iter().map(wanted).collect();
-                let (candidates, _) = source.search(&under, false)?;
-                let offers = source.select(&candidates, &names.iter().map(String::as_str).collect::<Vec<_>>())?;
-                let found = members.iter().zip(&offers).filter_map(|((_, (name, request)), offer)| {
-                    Some((*name, offer.as_ref().ok()?, request.spec.skill.is_some()))
-                });
-                let mut locked = self.lock_offers(source, head, &found.collect::<Vec<_>>())?.into_iter();
-                Ok(offers
-                    .into_iter()
-                    .map(|offer| offer.and_then(|_| locked.next().expect("one for each offer")))
-                    .collect())
-            };
-            for ((index, _), result) in members.iter().zip(spread(lock_members(), members.len())) {
-                results[*index] = Some(result);
-            }
-        }
-        Ok(results.into_iter().flatten().collect())
+        Source::new(&self.git, &self.web, &self.base, origin, login)
     }
 
     /// What each pin installs. With everything in the cache, no connection is made.
@@ -137,11 +74,15 @@ impl<'a> Resolver<'a> {
             pins.iter().zip(&cached).filter(|(_, tree)| tree.is_none()).map(|(pin, _)| *pin).collect();
         let fetch = |group: &[&&Pin]| {
             let origin = &group[0].origin;
-            if !may_fetch && !origin.is_local() {
+            if !may_fetch && origin.is_pinned() {
                 return Err(Error::not_found("it is not in the cache"));
             }
-            let trees = self.source(origin, None)?.restore(&group.iter().map(|pin| **pin).collect::<Vec<_>>())?;
-            trees.iter().flatten().filter(|_| !origin.is_local()).for_each(|tree| self.git.cache.put(tree));
+            let pins: Vec<&Pin> = group.iter().map(|pin| **pin).collect();
+            let trees = match origin.is_registry() {
+                true => parallel::map(pins, parallel::CONNECTIONS, |pin| self.restore_release(pin)),
+                false => self.source(origin, None)?.restore(&pins)?,
+            };
+            trees.iter().flatten().filter(|_| origin.is_pinned()).for_each(|tree| self.git.cache.put(tree));
             Ok(trees)
         };
         let mut fetched = in_groups(&missing, |pin| (pin.origin.clone(), (), ()), fetch).into_iter();

@@ -48,7 +48,6 @@ pub(crate) struct Frontmatter {
     pub description: String,
     pub version: Option<String>,
     /// The text of `metadata.skill-dependencies`.
-    #[expect(dead_code)]
     pub dependencies: Option<String>,
     /// The author asks that it be offered only by name.
     pub is_internal: bool,

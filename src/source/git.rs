@@ -56,6 +56,14 @@ impl<'a> GitFiles<'a> {
         Ok(commit)
     }
 
+    pub fn tags(&mut self) -> Result<Vec<(String, String)>> {
+        let refs = self.remote.refs(&["refs/tags/".to_owned()])?;
+        Ok(refs
+            .iter()
+            .filter_map(|tag| Some((tag.name.strip_prefix("refs/tags/")?.to_owned(), tag.commit.to_string())))
+            .collect())
+    }
+
     fn no_such_ref(&mut self, name: &str) -> Error {
         if name == "HEAD" {
             return Error::not_found("the repository is empty, or has no default branch")

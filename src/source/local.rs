@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
 use crate::fs;
+use crate::spec::Origin;
 use crate::tree::{Files, Kind, Node, path};
 
 /// Our staging folders start like this. They may appear beside a local source while we read it.
@@ -19,6 +20,18 @@ pub(crate) struct LocalBase {
     /// The checkout that the project is in. Whoever wrote that may have written the manifest too,
     /// so its links reach nothing outside it, whatever the manifest calls the source.
     pub checkout: Option<PathBuf>,
+}
+
+impl LocalBase {
+    /// `folder` as a source, spelled from the manifest's folder.
+    pub fn origin_of(&self, folder: &Path) -> Origin {
+        let way = fs::relative(&self.folder, &fs::physical(folder));
+        Origin::Local(match fs::with_slashes(&way) {
+            text if text.is_empty() => ".".to_owned(),
+            text if way.starts_with("..") || way.is_absolute() => text,
+            text => format!("./{text}"),
+        })
+    }
 }
 
 pub(crate) struct LocalFiles<'a> {

@@ -3,14 +3,16 @@
 mod discover;
 mod git;
 mod local;
+mod marketplace;
 mod select;
 
 pub(crate) use discover::Candidate;
 use git::GitFiles;
-use local::LocalFiles;
-pub(crate) use local::{LocalBase, STAGING_PREFIX};
+pub(crate) use local::{LocalBase, LocalFiles, STAGING_PREFIX};
+pub(crate) use marketplace::{Home, Plugin};
 pub(crate) use select::Offer;
 
+use crate::archive::MemoryFiles;
 use crate::context::Context;
 use crate::error::{Error, ErrorKind, Result};
 use crate::frontend::Notice;
@@ -18,11 +20,13 @@ use crate::git::Git;
 use crate::lockfile::{Pin, Snapshot};
 use crate::skill::SKILL_FILE;
 use crate::spec::{Login, Origin, Spec};
-use crate::tree::{Files, Layout, Limit, Links, Node, Tree, path};
+use crate::tree::{Files, Kind, Layout, Limit, Links, Node, Tree, path};
+use crate::web::{self, Call, Web};
 
 enum Backend<'a> {
     Git(Box<GitFiles<'a>>),
     Local(LocalFiles<'a>),
+    Memory(MemoryFiles),
 }
 
 pub(crate) struct Source<'a> {
@@ -40,22 +44,43 @@ pub(crate) struct Fetched {
 }
 
 impl<'a> Source<'a> {
-    /// Makes no connection yet.
-    pub fn new(git: &'a Git<'a>, base: &'a LocalBase, origin: &Origin, login: Option<&Login>) -> Result<Self> {
+    /// Makes no connection yet, unless it is a download. A registry is no such source.
+    pub fn new(
+        git: &'a Git<'a>,
+        web: &Web<'_>,
+        base: &'a LocalBase,
+        origin: &Origin,
+        login: Option<&Login>,
+    ) -> Result<Self> {
         let backend = match origin {
             Origin::Git(url) => Backend::Git(Box::new(GitFiles::new(git.remote(url, login)?))),
             Origin::Local(folder) => {
                 Backend::Local(LocalFiles::open(&git.context.env.locate(&base.folder, folder), base)?)
             }
+            Origin::Download(_) => Backend::Memory(download(web, origin.address(), login)?),
+            Origin::Builtin => Backend::Memory(builtin()?),
+            Origin::Index(_) | Origin::Oci(_) | Origin::ClawHub(_) => {
+                return Err(Error::invalid("a registry has no folders to search"));
+            }
         };
         Ok(Self { context: git.context, origin: origin.clone(), backend })
+    }
+
+    /// One skill that was fetched otherwise, as a source of its own.
+    pub fn of_tree(context: &'a Context, origin: &Origin, name: &str, tree: &Tree) -> Result<Self> {
+        Ok(Self { context, origin: origin.clone(), backend: Backend::Memory(MemoryFiles::from_tree(name, tree)?) })
+    }
+
+    /// Each tag with its commit.
+    pub fn tags(&mut self) -> Result<Vec<(String, String)>> {
+        if let Backend::Git(repository) = &mut self.backend { repository.tags() } else { Ok(Vec::new()) }
     }
 
     /// The commit that `spec` means now, if the source has commits. Settles `spec`'s ref and path.
     pub fn resolve(&mut self, spec: &mut Spec) -> Result<Option<String>> {
         match &mut self.backend {
             Backend::Git(repository) => repository.resolve(spec).map(Some),
-            Backend::Local(_) => Ok(None),
+            _ => Ok(None),
         }
     }
 
@@ -71,6 +96,7 @@ impl<'a> Source<'a> {
         match &mut self.backend {
             Backend::Git(repository) => &mut **repository,
             Backend::Local(folder) => folder,
+            Backend::Memory(files) => files,
         }
     }
 
@@ -95,6 +121,17 @@ impl<'a> Source<'a> {
         match &self.backend {
             _ if !candidate.path.is_empty() => path::last_part(&candidate.path).to_owned(),
             Backend::Local(folder) => folder.root.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+            Backend::Memory(_) => {
+                let path = self
+                    .origin
+                    .address()
+                    .split('?')
+                    .next()
+                    .unwrap_or_default()
+                    .trim_end_matches(SKILL_FILE)
+                    .trim_end_matches('/');
+                path::last_part(path).split('.').next().unwrap_or_default().to_owned()
+            }
             Backend::Git(_) => self.origin.identity().rsplit(['/', ':']).next().unwrap_or_default().to_owned(),
         }
     }
@@ -111,12 +148,12 @@ impl<'a> Source<'a> {
     pub fn ancestors(&mut self, commit: &str, depth: u32) -> Result<Vec<String>> {
         match &mut self.backend {
             Backend::Git(repository) => repository.ancestors(commit, depth),
-            Backend::Local(_) => Ok(Vec::new()),
+            _ => Ok(Vec::new()),
         }
     }
 
     fn is_same_folder(&mut self, a: &Candidate, b: &Candidate) -> bool {
-        if !self.origin.is_local() {
+        if self.origin.is_git() {
             return a.folder.id == b.folder.id;
         }
         let mut digest = |candidate| self.read(candidate).ok().map(|fetched| fetched.tree.digest().to_owned());
@@ -125,7 +162,7 @@ impl<'a> Source<'a> {
 
     /// Fetches all of `folders`, and the `SKILL.md` of `others`, in one request.
     pub fn prefetch(&mut self, folders: &[&Candidate], others: &[&Candidate]) -> Result<()> {
-        if self.origin.is_local() {
+        if !self.origin.is_git() {
             return Ok(());
         }
         let limits = &self.context.config.limits;
@@ -148,16 +185,14 @@ impl<'a> Source<'a> {
         let tree = layout.read(self.files(), limits)?;
         let commit = match &self.backend {
             Backend::Git(repository) => repository.commit(),
-            Backend::Local(_) => None,
+            _ => None,
         };
-        let snapshot = commit.map(|commit| Snapshot {
-            commit,
-            tree: (!layout.has_left_out_skills).then(|| candidate.folder.id.clone()),
-            links: layout.links.iter().map(|(path, target)| (path.clone(), target.id.clone())).collect(),
-            digest: tree.digest().to_owned(),
-            executables: tree.fingerprint().executables(),
-            installed: None,
-        });
+        let mut snapshot = self.origin.is_pinned().then(|| Snapshot::of(&tree));
+        if let (Some(snapshot), Some(_)) = (&mut snapshot, &commit) {
+            snapshot.tree = (!layout.has_left_out_skills).then(|| candidate.folder.id.clone());
+            snapshot.links = layout.links.iter().map(|(path, target)| (path.clone(), target.id.clone())).collect();
+            snapshot.commit = commit;
+        }
         let warnings =
             layout.remarks.into_iter().map(|(code, remark)| Notice::warning(code, format!("{place}: {remark}")));
         Ok(Fetched { tree, snapshot, warnings: warnings.collect() })
@@ -187,7 +222,7 @@ impl<'a> Source<'a> {
             }
         }
         // The rest goes by commit, with one batch of files for each.
-        let commit = |pin: &Pin| pin.snapshot.as_ref().map(|snapshot| snapshot.commit.clone());
+        let commit = |pin: &Pin| pin.commit().map(String::from);
         let rest: Vec<&Pin> = pins.iter().zip(&trees).filter(|(_, tree)| tree.is_none()).map(|(pin, _)| *pin).collect();
         let mut prepared = std::collections::BTreeMap::new();
         let restored = pins.iter().zip(trees).map(|(pin, tree)| {
@@ -212,7 +247,7 @@ impl<'a> Source<'a> {
     }
 
     fn read_locked(&mut self, pin: &Pin) -> Result<Tree> {
-        self.open(pin.snapshot.as_ref().map(|snapshot| snapshot.commit.as_str()))?;
+        self.open(pin.commit())?;
         let candidate = self.candidate_at(&pin.path)?.ok_or_else(|| {
             Error::not_found(format!("there is no skill in `{}`", path::shown(&pin.path)))
                 .with_hint(format!("if it moved, `skills update {}` finds it", pin.name))
@@ -222,15 +257,27 @@ impl<'a> Source<'a> {
             self.offer(&candidate)?;
         }
         let fetched = self.read(&candidate)?;
-        match &pin.snapshot {
-            Some(locked) if locked.digest != fetched.tree.digest() => Err(Error::invalid(format!(
-                "the files at commit {} have the digest {}, but the lockfile has {}",
-                locked.commit,
-                fetched.tree.digest(),
-                locked.digest
-            ))
-            .with_hint("find out who changed skills.lock, or restore it from version control")),
-            _ => Ok(fetched.tree),
-        }
+        pin.check_digest(&fetched.tree).map(|()| fetched.tree)
     }
+}
+
+fn download(web: &Web<'_>, address: &str, login: Option<&Login>) -> Result<MemoryFiles> {
+    let limits = &web.context.config.limits;
+    let mut call = Call { max_bytes: limits.get(Limit::SkillBytes), ..web.call(&web::parse_url(address)?)? };
+    call.authorization = login.map(|login| crate::http::basic(&login.user, &login.password)).or(call.authorization);
+    let answer = web.send(&call)?.success()?;
+    if answer.header("content-type").is_some_and(|kind| kind.starts_with("text/html"))
+        && !answer.body.starts_with(b"---")
+    {
+        return Err(Error::invalid("it is a web page").with_hint("name the raw SKILL.md, an archive or the repository"));
+    }
+    MemoryFiles::from_download(answer.body, limits)
+}
+
+fn builtin() -> Result<MemoryFiles> {
+    let mut files = MemoryFiles::default();
+    for (path, text) in crate::builtin::FILES {
+        files.add(path, Kind::File { executable: false }, text.as_bytes(), &crate::tree::Limits::unlimited())?;
+    }
+    Ok(files)
 }

@@ -1,15 +1,18 @@
 //! Sources: what people type after `skills add`, and what it means.
 
+mod origin;
 mod parse;
+mod registries;
 #[cfg(test)]
 mod tests;
 
+pub(crate) use origin::Origin;
 pub(crate) use parse::{check_ref, parse};
+pub(crate) use registries::{CLAWHUB_NAME, Registries, check_registry_address, check_registry_name, parse_name};
 
 use crate::error::{Error, Result};
 use crate::tree::path::clean_subpath;
-
-const GITHUB: &str = "https://github.com/";
+use crate::version::Range;
 
 /// A password or token that came inside a URL. It is used for one run and never shown or stored.
 #[derive(Clone, PartialEq, Eq)]
@@ -24,57 +27,15 @@ impl std::fmt::Debug for Login {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Origin {
-    /// A URL as git takes it, before any `insteadOf` rule, and without credentials.
-    Git(String),
-    /// A folder, as written.
-    Local(String),
-}
-
-impl Origin {
-    /// The full form, for the lockfile.
-    pub fn as_str(&self) -> &str {
-        let (Origin::Git(text) | Origin::Local(text)) = self;
-        text
-    }
-
-    /// The shortest spelling that means the same on every machine.
-    pub fn short(&self) -> &str {
-        let shorthand = self.as_str().strip_prefix(GITHUB).and_then(|rest| rest.strip_suffix(".git"));
-        shorthand.unwrap_or(self.as_str())
-    }
-
-    pub fn is_local(&self) -> bool {
-        matches!(self, Origin::Local(_))
-    }
-
-    /// Equal for spellings of one repository that differ only in `.git` or GitHub's letter case.
-    pub fn identity(&self) -> String {
-        let text = self.as_str().trim_end_matches('/');
-        match self {
-            Origin::Git(url) if url.starts_with(GITHUB) => self.short().to_lowercase(),
-            Origin::Git(_) => text.strip_suffix(".git").unwrap_or(text).to_owned(),
-            Origin::Local(_) => text.to_owned(),
-        }
-    }
-
-    /// The `sourceType` of `npx skills`.
-    pub fn type_name(&self) -> &'static str {
-        match self {
-            Origin::Git(url) if url.starts_with(GITHUB) => "github",
-            Origin::Git(url) if url.starts_with("https://gitlab.com/") => "gitlab",
-            Origin::Git(_) => "git",
-            Origin::Local(_) => "local",
-        }
-    }
-}
-
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Spec {
     pub origin: Origin,
     /// A branch, tag or commit. Without one, the default branch.
     pub reference: Option<String>,
+    /// In place of a ref.
+    pub range: Option<Range>,
+    /// The name that its registry was called by.
+    pub registry: Option<String>,
     /// The folder to look in. Empty for the root.
     pub path: String,
     pub skill: Option<String>,
@@ -85,7 +46,49 @@ pub(crate) struct Spec {
 
 impl Spec {
     pub fn new(origin: Origin) -> Self {
-        Self { origin, reference: None, path: String::new(), skill: None, ref_and_path: None, login: None }
+        Self {
+            origin,
+            reference: None,
+            range: None,
+            registry: None,
+            path: String::new(),
+            skill: None,
+            ref_and_path: None,
+            login: None,
+        }
+    }
+
+    /// Whether a skill of it is one of several releases, and not just what some folder holds now.
+    pub fn is_by_release(&self) -> bool {
+        self.origin.is_registry() || self.range.is_some()
+    }
+
+    /// With the ref or range of `other`, if this names neither.
+    pub fn or_version_of(mut self, other: &Self) -> Self {
+        if self.reference.is_none() && self.range.is_none() && self.ref_and_path.is_none() {
+            (self.reference, self.range) = (other.reference.clone(), other.range.clone());
+        }
+        self
+    }
+
+    pub fn with_range(mut self, range: &str) -> Result<Self> {
+        if !self.origin.is_git() && !self.origin.is_registry() {
+            return Err(Error::invalid(format!(
+                "`{}` has no versions for the range `{range}` to choose from",
+                self.origin.address()
+            ))
+            .with_hint("leave it out, or name a local git repository as a `file://` URL"));
+        }
+        let range = Range::parse(range)?;
+        if self.reference.is_some()
+            || self.ref_and_path.is_some()
+            || self.range.as_ref().is_some_and(|first| *first != range)
+        {
+            return Err(Error::invalid(format!("the range `{range}` comes on top of a ref or another range"))
+                .with_hint("keep one"));
+        }
+        self.range = Some(range);
+        Ok(self)
     }
 
     /// Adds a ref and a path that were given apart from the source's text.
@@ -93,11 +96,27 @@ impl Spec {
         let twice = |what: &str, first: &str, second: &str| {
             Error::invalid(format!("the {what} is given twice, as `{first}` and as `{second}`")).with_hint("keep one")
         };
-        if let Some(reference) = reference {
-            check_ref(reference)?;
-            if self.origin.is_local() {
-                return Err(Error::invalid(format!("the folder `{}` has no ref `{reference}`", self.origin.as_str()))
-                    .with_hint("name a local git repository as a `file://` URL to pick a ref"));
+        if let Some(range) = reference.filter(|reference| Range::is_meant_by(reference)) {
+            self = self.with_range(range)?;
+        } else if let Some(reference) = reference {
+            // An OCI digest has a colon.
+            check_ref(
+                reference
+                    .strip_prefix("sha256:")
+                    .filter(|_| matches!(self.origin, Origin::Oci(_)))
+                    .unwrap_or(reference),
+            )?;
+            if !matches!(self.origin, Origin::Git(_) | Origin::Oci(_)) {
+                let hint = if self.origin.is_local() {
+                    "name a local git repository as a `file://` URL to pick a ref"
+                } else {
+                    "for one version, write the range `=1.2.3`"
+                };
+                return Err(
+                    Error::invalid(format!("`{}` has no ref `{reference}`", self.origin.address())).with_hint(hint)
+                );
+            } else if let Some(range) = &self.range {
+                return Err(twice("version", &range.to_string(), reference));
             }
             if let Some(both) = self.ref_and_path.take() {
                 let rest = both.strip_prefix(reference).filter(|rest| rest.is_empty() || rest.starts_with('/'));
@@ -110,7 +129,10 @@ impl Spec {
         }
         if let Some(path) = path {
             let path = clean_subpath(path)?;
-            if let Some(both) = &mut self.ref_and_path {
+            if self.origin.is_registry() && !path.is_empty() {
+                return Err(Error::invalid("a registry has no folders for `--path` to name")
+                    .with_hint("name the skill instead"));
+            } else if let Some(both) = &mut self.ref_and_path {
                 *both = crate::tree::path::join(both, &path);
             } else if self.path.is_empty() || self.path == path {
                 self.path = path;

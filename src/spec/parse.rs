@@ -3,7 +3,8 @@
 use percent_encoding::percent_decode_str;
 use url::Url;
 
-use super::{Login, Origin, Spec, redact};
+use super::origin::{DOWNLOAD, INDEX};
+use super::{Login, Origin, Spec, redact, registries};
 use crate::error::{Error, Result};
 use crate::skill::SKILL_FILE;
 use crate::tree::path::clean_subpath;
@@ -14,7 +15,7 @@ const RENAMED: [(&str, &str); 2] = [
     ("coinbase/agentWallet", "coinbase/agentic-wallet-skills"),
 ];
 const DOWNLOAD_HOSTS: [&str; 3] = ["raw.githubusercontent.com", "codeload.github.com", "objects.githubusercontent.com"];
-const SPELLINGS: &str = "write `owner/repo`, a git URL, or a folder such as `./skills`";
+const SPELLINGS: &str = "write `owner/repo`, a URL, `REGISTRY:NAME`, or a folder such as `./skills`";
 
 /// `github_host` is an enterprise host that `owner/repo` stands for, in place of github.com.
 pub(crate) fn parse(typed: &str, github_host: Option<&str>) -> Result<Spec> {
@@ -24,6 +25,9 @@ pub(crate) fn parse(typed: &str, github_host: Option<&str>) -> Result<Spec> {
     }
     if is_folder(typed) {
         return Ok(Spec::new(Origin::Local(typed.to_owned())));
+    }
+    if let Some(folder) = typed.strip_prefix(INDEX).filter(|rest| is_folder(rest)) {
+        return Ok(Spec::new(Origin::index(folder)));
     }
     let (location, fragment) = typed.split_once('#').unwrap_or((typed, ""));
     let mut spec = parse_location(location, github_host)?;
@@ -40,9 +44,6 @@ pub(crate) fn parse(typed: &str, github_host: Option<&str>) -> Result<Spec> {
 
 /// Git's own rules, which also keep a ref from being read as an option or a protocol line.
 pub(crate) fn check_ref(reference: &str) -> Result<()> {
-    if reference.starts_with(['^', '~', '=', '<', '>', '*']) {
-        return Err(unsupported(&format!("the version range `{reference}`"), "name a branch, a tag or a commit"));
-    }
     let is_bad = reference.is_empty()
         || reference.starts_with(['-', '/'])
         || reference.contains("..")
@@ -62,6 +63,21 @@ fn is_folder(typed: &str) -> bool {
 fn parse_location(location: &str, github_host: Option<&str>) -> Result<Spec> {
     if let Some(rest) = location.strip_prefix("github:") {
         return parse_location(rest, github_host);
+    }
+    if let Some(spec) = registries::parse(location)? {
+        return Ok(spec);
+    }
+    if let Some(url) = location.strip_prefix(INDEX).or_else(|| location.strip_prefix(DOWNLOAD)) {
+        let parsed = Url::parse(url)
+            .ok()
+            .filter(|url| ["http", "https"].contains(&url.scheme()))
+            .ok_or_else(|| not_a_source(location))?;
+        let origin = if location.starts_with(INDEX) {
+            Origin::index(&without_login(&parsed, false))
+        } else {
+            Origin::download(&without_login(&parsed, true))
+        };
+        return Ok(Spec { login: login_of(&parsed), ..Spec::new(origin) });
     }
     if let Some(rest) = location.strip_prefix("gitlab:") {
         return parse_web_url(&format!("https://gitlab.com/{rest}"), github_host);
@@ -145,19 +161,19 @@ fn parse_web_url(location: &str, github_host: Option<&str>) -> Result<Spec> {
         let suffix = if path.ends_with(".git") { "" } else { suffix };
         Spec::new(Origin::Git(format!("{base}/{path}{suffix}")))
     };
-    let download = || unsupported(&format!("the download `{base}{}`", url.path()), "name its git repository instead");
+    let download = || Ok(Spec { login: login_of(&url), ..Spec::new(Origin::download(&without_login(&url, true))) });
 
     let mut spec = if host == "notion.so" || host == "notion.com" {
         return Err(unsupported("Notion", SPELLINGS));
     } else if DOWNLOAD_HOSTS.contains(&host) {
-        return Err(download());
+        return download();
     } else if host == "github.com" || Some(host) == github_host {
         let [owner, name, page @ ..] = &parts[..] else { return Err(not_a_source(location)) };
         if matches!(
             page,
             ["archive" | "raw", ..] | ["releases", "download", ..] | ["releases", "latest", "download", ..]
         ) {
-            return Err(download());
+            return download();
         }
         let base = if host == "github.com" { "https://github.com" } else { &base };
         let (name, skill) = name.split_once('@').map_or((*name, None), |(name, skill)| (name, Some(decode(skill))));
@@ -165,7 +181,7 @@ fn parse_web_url(location: &str, github_host: Option<&str>) -> Result<Spec> {
         at_page(Spec { skill, ..spec }, page)?
     } else if let Some(dash) = parts.iter().position(|part| *part == "-") {
         if matches!(parts[dash + 1..], ["archive" | "raw", ..]) {
-            return Err(download());
+            return download();
         }
         at_page(repository(&parts[..dash], ".git"), &parts[dash + 1..])?
     } else if parts.contains(&"_git") {
@@ -177,14 +193,26 @@ fn parse_web_url(location: &str, github_host: Option<&str>) -> Result<Spec> {
     } else if let [_, _, "tree" | "blob", _, ..] = parts[..] {
         at_page(repository(&parts[..2], ".git"), &parts[2..])?
     } else if [".md", ".zip", ".tar", ".tar.gz", ".tgz"].iter().any(|ending| url.path().ends_with(ending)) {
-        return Err(download());
+        return download();
+    } else if let Some(end) = parts.iter().position(|part| *part == ".well-known") {
+        Spec::new(Origin::index(&format!("{base}/{}", parts[..end].join("/"))))
+    } else if url.query().is_some() && host != "gitlab.com" && !url.path().ends_with(".git") {
+        return download();
     } else {
         repository(&parts, if host == "gitlab.com" { ".git" } else { "" })
     };
-    if !url.username().is_empty() || url.password().is_some() {
-        spec.login = Some(Login { user: decode(url.username()), password: decode(url.password().unwrap_or_default()) });
-    }
+    spec.login = login_of(&url);
     Ok(spec)
+}
+
+fn login_of(url: &Url) -> Option<Login> {
+    (!url.username().is_empty() || url.password().is_some())
+        .then(|| Login { user: decode(url.username()), password: decode(url.password().unwrap_or_default()) })
+}
+
+fn without_login(url: &Url, keeps_query: bool) -> String {
+    let query = url.query().filter(|_| keeps_query).map(|query| format!("?{query}")).unwrap_or_default();
+    format!("{}{}{query}", url.origin().ascii_serialization(), url.path())
 }
 
 /// `page` is what follows the repository in a browser's URL.

@@ -38,6 +38,12 @@ struct Walk<'a> {
 }
 
 impl Layout {
+    /// A source that is one skill as a whole, with any skills inside it.
+    pub fn whole(source: &mut dyn Files, limits: &Limits) -> Result<Self> {
+        let root = source.root()?;
+        Walk::new(source, None, false, limits).run(&root, "")
+    }
+
     /// The skill in `folder`, whose path in the source is `source_path`.
     pub fn of(
         source: &mut dyn Files,
@@ -46,18 +52,7 @@ impl Layout {
         pinned_links: Option<&Links>,
         limits: &Limits,
     ) -> Result<Self> {
-        let mut walk = Walk {
-            source,
-            limits,
-            pinned_links,
-            leaves_out_skills: source_path.is_empty(),
-            open_folders: Vec::new(),
-            entries_seen: 0,
-            layout: Self::default(),
-        };
-        walk.folder(folder, source_path, "")?;
-        path::check_all(walk.layout.files.iter().map(|(path, _)| path.as_str()))?;
-        Ok(walk.layout)
+        Walk::new(source, pinned_links, source_path.is_empty(), limits).run(folder, source_path)
     }
 
     pub fn nodes(&self) -> impl Iterator<Item = &Node> {
@@ -121,7 +116,30 @@ impl Layout {
     }
 }
 
-impl Walk<'_> {
+impl<'a> Walk<'a> {
+    fn new(
+        source: &'a mut dyn Files,
+        pinned_links: Option<&'a Links>,
+        leaves_out_skills: bool,
+        limits: &'a Limits,
+    ) -> Self {
+        Self {
+            source,
+            limits,
+            pinned_links,
+            leaves_out_skills,
+            open_folders: Vec::new(),
+            entries_seen: 0,
+            layout: Layout::default(),
+        }
+    }
+
+    fn run(mut self, folder: &Node, source_path: &str) -> Result<Layout> {
+        self.folder(folder, source_path, "")?;
+        path::check_all(self.layout.files.iter().map(|(path, _)| path.as_str()))?;
+        Ok(self.layout)
+    }
+
     fn folder(&mut self, folder: &Node, source_path: &str, skill_path: &str) -> Result<()> {
         let entries = self.source.list(folder)?;
         if self.leaves_out_skills && !skill_path.is_empty() && entries.iter().any(|(name, _)| name == SKILL_FILE) {

@@ -97,6 +97,9 @@ pub struct DiffArgs {
 pub struct UpdateArgs {
     #[command(flatten)]
     pub selection: SelectionArgs,
+    /// Go to the newest version even outside the range, and raise the range
+    #[arg(long)]
+    pub latest: bool,
     /// Finish a merge whose conflicts you have settled
     #[arg(long = "continue", group = "edits")]
     pub resume: bool,

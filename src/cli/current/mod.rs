@@ -57,7 +57,9 @@ impl Commands<'_> {
         output::show(args.output.json, &report, || views::outdated(&report.skills))?;
         changes::complain_about(&report.failures);
         if !args.output.json && !report.skills.is_empty() {
-            output::say("`skills diff` shows the changes, and `skills update` takes them.");
+            let has_latest = report.skills.iter().any(|skill| skill.latest != skill.wanted);
+            let beyond = if has_latest { " `--latest` goes beyond the ranges." } else { "" };
+            output::say(&format!("`skills diff` shows the changes, and `skills update` takes them.{beyond}"));
         } else if !args.output.json && report.failures.is_empty() {
             output::say("Nothing is outdated.");
         }
@@ -87,6 +89,7 @@ impl Commands<'_> {
             [(args.resume, OnConflict::Continue), (args.ours, OnConflict::Ours), (args.theirs, OnConflict::Theirs)];
         options.on_conflict =
             choices.into_iter().find(|(is_set, _)| *is_set).map_or(OnConflict::Stop, |(_, choice)| choice);
+        options.latest = args.latest;
         options.yes = self.yes;
         options.force = args.force;
         options.dry_run = args.write.dry_run;

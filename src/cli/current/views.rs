@@ -7,9 +7,13 @@ use skills::{OutdatedSkill, PastChange, SkillDiff};
 use crate::cli::output::{self, BOLD, CYAN, DIM, GREEN, PLAIN, RED};
 
 pub fn outdated(skills: &[OutdatedSkill]) -> String {
-    let short = |version: &str| format!("{:.7}", version.trim_start_matches("sha256:"));
+    let short = |version: &str| {
+        if version.contains('.') { version.to_owned() } else { format!("{:.7}", version.trim_start_matches("sha256:")) }
+    };
     let row = |skill: &OutdatedSkill| {
-        let versions = format!("{} -> {}", short(&skill.current), short(&skill.wanted));
+        let mut versions = short(&skill.current);
+        versions.extend((skill.wanted != skill.current).then(|| format!(" -> {}", short(&skill.wanted))));
+        versions.extend((skill.latest != skill.wanted).then(|| format!(" (latest {})", skill.latest)));
         vec![(CYAN, skill.name.clone()), (PLAIN, versions), (DIM, skill.source.clone())]
     };
     output::table("", &skills.iter().map(row).collect::<Vec<_>>())

@@ -114,8 +114,10 @@ impl Workspace {
 type Diffs = Vec<(String, Result<Vec<SkillDiff>>)>;
 
 fn version(pin: &Pin) -> String {
-    let mut words = format!("{} in {}", path::shown(&pin.path), pin.origin.short());
+    let folder = if pin.origin.is_registry() { pin.upstream_name() } else { path::shown(&pin.path) };
+    let mut words = format!("{folder} in {}", pin.origin.short());
     words.extend(pin.reference.iter().map(|reference| format!("#{reference}")));
+    words.extend(pin.version.iter().map(|version| format!(" {version}")));
     words.extend(pin.commit().map(|commit| format!(" at {commit:.12}")));
     words + if pin.patch.is_some() { ", patched" } else { "" }
 }

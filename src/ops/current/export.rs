@@ -14,6 +14,7 @@ use crate::ops::Workspace;
 use crate::resolve::Resolver;
 use crate::resolve::npx::{self, NPX_LOCK_FILE, NpxEntry, NpxLock};
 use crate::skill::{Frontmatter, SKILL_FILE};
+use crate::spec::Origin;
 use crate::tree::{Tree, path};
 use crate::{fs, text};
 
@@ -86,6 +87,18 @@ fn entries<'a>(session: &Session<'_>, resolver: &'a Resolver<'a>) -> Result<BTre
     let (site, context) = (session.site, session.site.context);
     let pin_of = |name: &String| locked(session, name).1.ok_or_else(|| not_locked(site.scope).about(name));
     let pins: Vec<&Pin> = session.manifest.skills.keys().map(pin_of).collect::<Result<_>>()?;
+    let is_expressible = |pin: &&Pin| {
+        pin.origin.is_git()
+            || pin.origin.is_local()
+            || matches!(pin.origin, Origin::Index(_)) && !pin.origin.is_on_this_machine()
+    };
+    let (pins, others): (Vec<&Pin>, Vec<&Pin>) = pins.into_iter().partition(is_expressible);
+    for pin in others {
+        context.notify(Notice::warning(
+            "export-differs",
+            format!("`{}` is left out, as `npx skills` cannot lock {}", pin.name, pin.origin.short()),
+        ));
+    }
     let upstream: Vec<Pin> = pins.iter().map(|pin| Pin { skill: None, ..pin.without_patch() }).collect();
     let mut entries = BTreeMap::new();
     for (pin, tree) in pins.iter().zip(resolver.restore(&upstream.iter().collect::<Vec<_>>(), true)) {
@@ -95,9 +108,10 @@ fn entries<'a>(session: &Session<'_>, resolver: &'a Resolver<'a>) -> Result<BTre
         let entry = entry(pin, &tree);
         let lacks = [
             (pin.is_renamed(), format!("under its own name, `{name}`")),
+            (pin.origin.is_registry(), "at the registry's newest version".to_owned()),
             (pin.patch.is_some(), "without its patch".to_owned()),
             (
-                pin.snapshot.is_some() && entry.reference.is_none(),
+                pin.origin.is_git() && entry.reference.is_none(),
                 "from the default branch, as it takes no ref for a `file://` URL".to_owned(),
             ),
         ];
@@ -126,7 +140,12 @@ fn entry(pin: &Pin, tree: &Tree) -> NpxEntry {
         computed_hash: npx::hash_of(files.map(|(path, file)| (path.as_str(), file.content.as_slice()))),
         ..NpxEntry::default()
     };
-    if pin.origin.is_local() {
+    if pin.origin.is_registry() {
+        let address = pin.origin.address();
+        entry.source = address.split('/').nth(2).unwrap_or(address).split(':').next().unwrap_or_default().to_owned();
+        entry.source_url = Some(address.to_owned());
+        return entry;
+    } else if pin.origin.is_local() {
         entry.source = path::join(&entry.source, &pin.path);
         return entry;
     }

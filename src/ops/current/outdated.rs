@@ -33,7 +33,8 @@ pub struct OutdatedReport {
     pub failures: Vec<Outcome>,
 }
 
-/// A skill for which its source has something newer. Versions are commit ids, or for a local skill digests.
+/// A skill for which its source has something newer. Where it has no versions, commit ids
+/// or else digests stand for them.
 #[derive(Clone, Debug, Serialize)]
 #[non_exhaustive]
 pub struct OutdatedSkill {
@@ -43,7 +44,7 @@ pub struct OutdatedSkill {
     pub current: String,
     /// The version that `update` would take.
     pub wanted: String,
-    /// The newest version of the ref that it follows.
+    /// The newest version, even outside the manifest's range.
     pub latest: String,
     /// `owner/repo`, a URL, or a folder as the manifest spells it.
     pub source: String,
@@ -66,17 +67,33 @@ impl Workspace {
         for (site, names) in chosen(&self.context, &options.scopes, &options.skills)? {
             let (session, resolver) =
                 (Session::open(&site, Access::Read)?, Resolver::new(&self.context, site.local_base()));
-            for Newer { pin, latest, local } in newer(&session, &resolver, &names, &mut report.failures)? {
-                let installed = || session.records().get(&pin.name).map(|record| record.files.digest());
-                let wanted = latest.pin.commit().unwrap_or(local.as_ref().unwrap_or(&latest.tree).digest()).to_owned();
-                report.skills.push(OutdatedSkill {
-                    current: pin.commit().map(String::from).or_else(installed).unwrap_or_default(),
-                    latest: wanted.clone(),
-                    wanted,
-                    source: pin.origin.short().to_owned(),
-                    scope: site.scope,
-                    name: pin.name,
-                });
+            let newer = newer(&session, &resolver, &names, &mut report.failures)?;
+            for name in named_or_all(&session, &names)?
+                .into_iter()
+                .filter(|name| report.failures.iter().all(|failed| failed.name != **name))
+            {
+                let (_, Some(pin)) = locked(&session, name) else { continue };
+                let installed = || session.records().get(name).map(|record| record.files.digest());
+                let current = pin.revision().or_else(installed).unwrap_or_default();
+                let newer = newer.iter().find(|newer| newer.pin.name == *name);
+                let digest = |newer: &Newer| newer.local.as_ref().unwrap_or(&newer.latest.tree).digest().to_owned();
+                let wanted =
+                    newer.map_or(current.clone(), |newer| newer.latest.pin.revision().unwrap_or_else(|| digest(newer)));
+                let newest = resolver
+                    .newest(pin)
+                    .filter(|newest| Some(newest) > newer.map_or(pin, |newer| &newer.latest.pin).version.as_ref());
+                if newer.is_some() || newest.is_some() {
+                    let latest = newest.map_or(wanted.clone(), |newest| newest.to_string());
+                    let source = pin.origin.short().to_owned();
+                    report.skills.push(OutdatedSkill {
+                        name: name.clone(),
+                        current,
+                        wanted,
+                        latest,
+                        source,
+                        scope: site.scope,
+                    });
+                }
             }
         }
         Ok(report)

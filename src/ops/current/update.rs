@@ -7,9 +7,11 @@ use crate::lockfile::Pin;
 use crate::manifest::Request;
 use crate::ops::sync::{Job, Sync, command_line};
 use crate::ops::verify::named_or_all;
-use crate::ops::{Outcome, Report, Workspace};
+use crate::ops::{Action, Outcome, Report, Workspace};
 use crate::resolve::{Latest, Resolver};
+use crate::spec::Spec;
 use crate::text::some_of;
+use crate::version::Range;
 
 /// Options of [`Workspace::update`].
 #[derive(Clone, Debug, Default)]
@@ -22,6 +24,8 @@ pub struct UpdateOptions {
     pub skills: Vec<String>,
     /// Anything but [`OnConflict::Stop`] finishes the merges that were stopped, if there are any.
     pub on_conflict: OnConflict,
+    /// Go to the newest version even if it is outside the manifest's range, and raise the range.
+    pub latest: bool,
     /// Ask nothing.
     pub yes: bool,
     /// Replace edits instead of merging them, and keep a copy.
@@ -59,7 +63,7 @@ fn update_scope(site: &Site<'_>, typed: &[String], options: &UpdateOptions) -> R
         let goes_on = options.on_conflict != OnConflict::Continue && (jobs.is_empty() || !typed.is_empty());
         names.retain(|name| goes_on && jobs.iter().all(|job| job.name != *name));
     }
-    let asked = ask_sources(&session, &resolver, &names);
+    let asked = ask_sources(&session, &resolver, &names, options.latest);
     let mut sync = Sync::new(session, &resolver, options.force);
     (sync.on_conflict, sync.mentions_edits) = (options.on_conflict, false);
     for (name, job) in asked {
@@ -99,12 +103,19 @@ fn stopped_merges(session: &Session<'_>, names: &[String]) -> Result<Vec<Job>> {
     Ok(jobs)
 }
 
-fn ask_sources<'a>(session: &Session<'_>, resolver: &'a Resolver<'a>, names: &[String]) -> Vec<(String, Result<Job>)> {
+fn ask_sources<'a>(
+    session: &Session<'_>,
+    resolver: &'a Resolver<'a>,
+    names: &[String],
+    raises: bool,
+) -> Vec<(String, Result<Job>)> {
+    let raised: Vec<Option<Request>> =
+        names.iter().map(|name| raises.then(|| raised(resolver, locked(session, name))).flatten()).collect();
     let mut pinned: Vec<(&Request, &Pin)> = Vec::new();
     let mut new: Vec<(&str, &Request)> = Vec::new();
-    for name in names {
+    for (name, raised) in names.iter().zip(&raised) {
         match locked(session, name) {
-            (request, Some(pin)) => pinned.push((request, pin)),
+            (request, Some(pin)) => pinned.push((raised.as_ref().unwrap_or(request), pin)),
             (request, None) => new.push((name, request)),
         }
     }
@@ -118,7 +129,7 @@ fn ask_sources<'a>(session: &Session<'_>, resolver: &'a Resolver<'a>, names: &[S
         }
         let job = latest.map(|latest| match latest {
             Latest::Changed(locked) => Job::take(locked.pin.fitted(request), *locked),
-            Latest::Same | Latest::Gone => Job::keep(request.clone(), pin.clone()),
+            Latest::Same | Latest::Gone => Job::keep(session.manifest.skills[&pin.name].clone(), pin.clone()),
         });
         jobs.push((pin.name.clone(), job));
     }
@@ -128,9 +139,36 @@ fn ask_sources<'a>(session: &Session<'_>, resolver: &'a Resolver<'a>, names: &[S
     jobs
 }
 
+/// The request with a range that reaches the newest version, if its own does not.
+fn raised<'a>(resolver: &'a Resolver<'a>, (request, pin): (&Request, Option<&Pin>)) -> Option<Request> {
+    let (range, pin) = request.spec.range.as_ref().zip(pin).filter(|_| !request.is_implied)?;
+    let newest = resolver.newest(pin).filter(|newest| !range.matches(newest) && Some(newest) > pin.version.as_ref())?;
+    Some(Request {
+        spec: Spec { range: Some(Range::compatible_with(&newest)), ..request.spec.clone() },
+        ..request.clone()
+    })
+}
+
 fn summarise(outcome: &Outcome) -> String {
     let mut line = outcome.name.clone();
-    line.extend(outcome.previous_commit.iter().zip(&outcome.commit).map(|(old, new)| format!(" {old:.7} -> {new:.7}")));
+    let commits = outcome
+        .previous_commit
+        .as_ref()
+        .zip(outcome.commit.as_ref())
+        .map(|(old, new)| format!(" {old:.7} -> {new:.7}"));
+    line.extend(
+        outcome
+            .previous_version
+            .as_ref()
+            .zip(outcome.version.as_ref())
+            .map(|(old, new)| format!(" {old} -> {new}"))
+            .or(commits),
+    );
+    match outcome.action {
+        Action::Installed => line += " is new",
+        Action::Removed => line += " is no longer needed",
+        _ => {}
+    }
     if !outcome.files.is_empty() {
         line += &format!(": {}", some_of(outcome.files.iter().map(|file| &file.path)));
     }

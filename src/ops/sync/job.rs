@@ -52,6 +52,14 @@ impl Job {
         Self::install(wanted)
     }
 
+    pub(super) fn changes_pin(&self, pins: &std::collections::BTreeMap<String, Pin>) -> bool {
+        pins.get(&self.name) != self.wanted().map(|wanted| &wanted.pin)
+    }
+
+    pub(super) fn wanted_mut(&mut self) -> Option<&mut Wanted> {
+        if let Wish::Install(wanted) = &mut self.wish { Some(wanted) } else { None }
+    }
+
     pub(super) fn wanted(&self) -> Option<&Wanted> {
         if let Wish::Install(wanted) = &self.wish { Some(wanted) } else { None }
     }
@@ -64,6 +72,8 @@ impl Wanted {
 
     pub(super) fn take_patch(&mut self, Patched { pin, tree, step }: Patched) {
         self.request.patch = pin.patch.as_ref().map(|patch| patch.path.clone());
+        // Only a line in the manifest can name a patch.
+        self.request.is_implied &= self.request.patch.is_none();
         (self.pin, self.tree, self.patch_step, self.is_patched) = (pin, Some(tree), step, true);
     }
 }

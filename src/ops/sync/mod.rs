@@ -1,9 +1,11 @@
 //! The one path by which every operation changes skills: survey, plan, then one transaction.
 
+mod dependencies;
 mod job;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+pub(super) use dependencies::Pins;
 use job::Wanted;
 pub(super) use job::{Job, Wish};
 
@@ -48,6 +50,9 @@ pub(super) struct Sync<'a> {
     /// Whether an edited skill that needs no change is worth a warning.
     pub mentions_edits: bool,
     pub resets_edits: bool,
+    pub pins: Pins,
+    /// Who needs whom, before the change or after it.
+    edges: BTreeSet<(String, String)>,
     resolver: &'a Resolver<'a>,
     force: bool,
     trees: Trees,
@@ -69,6 +74,8 @@ impl<'a> Sync<'a> {
             on_conflict: OnConflict::Stop,
             mentions_edits: true,
             resets_edits: force,
+            pins: Pins::Preferred,
+            edges: BTreeSet::new(),
             resolver,
             force,
             trees: Trees::default(),
@@ -109,6 +116,12 @@ impl<'a> Sync<'a> {
 
     /// Plans `jobs`. A skill that fails keeps its files, its manifest line and its pin.
     pub fn plan(&mut self, jobs: Vec<Job>) {
+        let jobs = self.settle_dependencies(jobs);
+        let changing: Vec<String> = jobs
+            .iter()
+            .filter(|job| job.changes_pin(&self.session.lockfile.pins))
+            .map(|job| job.name.clone())
+            .collect();
         let jobs = self.settle_patches(jobs);
         let (session, site) = (&self.session, self.session.site);
         let (manifest, mut targets) = (&session.manifest, TargetCache::new(site));
@@ -143,8 +156,24 @@ impl<'a> Sync<'a> {
             };
             goal.as_ref().map_or_else(|| planner.uninstall(), |goal| planner.install(goal))
         });
+        let has_failed = |job: &Job, plan: &Result<Plan>| {
+            plan.as_ref().map_or(!matches!(job.wish, Wish::Prune), |plan| !plan.conflicts.is_empty())
+        };
+        let is_sound = |name: &&String| {
+            surveyed.iter().zip(&plans).any(|((job, _), plan)| job.name == **name && !has_failed(job, plan))
+        };
+        let failed = changing.iter().filter(|name| !self.edges.is_empty() && !is_sound(name)).cloned().collect();
+        let held_back = self.held_back(&changing.iter().collect(), failed);
         for ((job, surveyed), plan) in surveyed.into_iter().zip(plans) {
             match (job.wish, plan, surveyed) {
+                _ if held_back.contains_key(&job.name) => {
+                    let error = Error::conflict(format!(
+                        "it was held back, because it goes together with `{}`",
+                        held_back[&job.name]
+                    ));
+                    self.failures
+                        .push(Outcome { action: Action::Skipped, ..Outcome::failed(&job.name, site.scope, error) });
+                }
                 (Wish::Install(wanted), Ok(plan), _) if !plan.conflicts.is_empty() => {
                     self.stuck.push((wanted.pin, plan.conflicts))
                 }
@@ -188,6 +217,7 @@ impl<'a> Sync<'a> {
         let (site, name) = (self.session.site, goal.pin.name.clone());
         let manifest = &mut self.session.manifest;
         let agents = manifest.agents_of(&wanted.request);
+        let is_implied = wanted.request.is_implied;
         let is_same_request = manifest.skills.get(&name) == Some(&wanted.request);
         let old_pin = self.session.lockfile.pins.insert(name.clone(), goal.pin.clone());
         let action = match &old_pin {
@@ -224,6 +254,17 @@ impl<'a> Sync<'a> {
                 .and_then(Pin::commit)
                 .filter(|old| Some(*old) != goal.pin.commit())
                 .map(String::from),
+            previous_version: old_pin
+                .as_ref()
+                .and_then(|old| old.version.as_ref())
+                .filter(|old| Some(*old) != goal.pin.version.as_ref())
+                .map(ToString::to_string),
+            required_by: self
+                .edges
+                .iter()
+                .filter(|(_, needed)| is_implied && *needed == name)
+                .map(|(dependent, _)| dependent.clone())
+                .collect(),
             files: old_record
                 .zip(plan.record.as_ref())
                 .map(|(old, new)| new.files.changes_from(&old.files))
@@ -326,6 +367,7 @@ fn describe(pin: &Pin, outcome: Outcome) -> Outcome {
     Outcome {
         source: Some(pin.origin.short().to_owned()),
         reference: pin.reference.clone(),
+        version: pin.version.as_ref().map(ToString::to_string),
         commit: pin.commit().map(String::from),
         digest: pin.snapshot.as_ref().map(|snapshot| snapshot.digest.clone()),
         patch: pin.patch.as_ref().map(|patch| patch.path.clone()),

@@ -11,6 +11,7 @@ use crate::install::{Scope, Site};
 use crate::manifest::Request;
 use crate::skill::{SKILL_FILE, folder_name};
 use crate::spec::Origin;
+use crate::text::shell_word;
 
 impl Scopes<'_> {
     pub(super) fn fix(&self, view: &View<'_>, copy: &Candidate) -> Option<String> {
@@ -32,7 +33,12 @@ impl Scopes<'_> {
             Standing::Disabled(file) => {
                 let is_users = view.switches.files.iter().any(|own| own.path == *file && own.scope == Scope::Global);
                 let scope = if is_users && !view.switches.is_by_path(copy) { Scope::Global } else { Scope::Project };
-                format!("`skills enable {} -a {}{}`", quote(&copy.name), quote(&view.agent.to_string()), scope.flag())
+                format!(
+                    "`skills enable {} -a {}{}`",
+                    shell_word(&copy.name),
+                    shell_word(&view.agent.to_string()),
+                    scope.flag()
+                )
             }
             Standing::Outside => {
                 let (allowed, env) = (&view.rules.containment.as_ref()?.allowed, &view.context.env);
@@ -61,7 +67,7 @@ impl Scopes<'_> {
                 }
                 Skip::Loose | Skip::Dangling | Skip::WrongCase(_) => "`skills doctor --fix`".to_owned(),
                 Skip::Unreadable(_) => "check its permissions and links".to_owned(),
-                Skip::NeedsGit(folder) => format!("`git init {}`", quote(&folder.display().to_string())),
+                Skip::NeedsGit(folder) => format!("`git init {}`", shell_word(&folder.display().to_string())),
                 Skip::Untrusted(variable) => format!("trust the folder when the agent asks, or set `{variable}=true`"),
                 Skip::Dropped(variable) => format!("`unset {variable}`"),
             },
@@ -70,7 +76,7 @@ impl Scopes<'_> {
 
     /// For a copy that lies where the agent does not look.
     pub(super) fn fix_unread(&self, view: &View<'_>, folder: &Path, scope: Scope) -> String {
-        let (agent, env) = (quote(&view.agent.to_string()), &view.context.env);
+        let (agent, env) = (shell_word(&view.agent.to_string()), &view.context.env);
         if let Some(project) = view.project_of(folder) {
             let there = View::new(view.context, &Default::default(), &view.agent, project);
             if there.projects.iter().any(|folder| folder == project) {
@@ -86,14 +92,14 @@ impl Scopes<'_> {
         let spec = &request.spec;
         let mut words = match &spec.origin {
             Origin::Local(source) => self.source_word(&fs::physical(&env.locate(&site.root, source))),
-            origin => quote(origin.short()),
+            origin => shell_word(origin.short()),
         };
         let (upstream, alias) = (spec.skill.as_deref().unwrap_or(name), spec.skill.as_ref().map(|_| name));
         let path = Some(spec.path.as_str()).filter(|path| !path.is_empty());
         for (flag, value) in
             [("ref", spec.reference.as_deref()), ("path", path), ("skill", Some(upstream)), ("as", alias)]
         {
-            words.extend(value.map(|value| format!(" --{flag} {}", quote(value))));
+            words.extend(value.map(|value| format!(" --{flag} {}", shell_word(value))));
         }
         format!("`skills add {words} -a {agent}{}`", site.scope.flag())
     }
@@ -133,12 +139,12 @@ impl Scopes<'_> {
             let Some(place) = site.folder_of(&agent).map(|parent| parent.join(&*name)) else { continue };
             if fs::physical(&place) == copy.sighting.real && !places.contains(&place) {
                 places.push(place);
-                agents.push(quote(&agent.to_string()));
+                agents.push(shell_word(&agent.to_string()));
             }
         }
         format!(
             "`skills remove {} -a {} --force{}` (it keeps a backup)",
-            quote(&name),
+            shell_word(&name),
             agents.join(" "),
             site.scope.flag()
         )
@@ -146,7 +152,7 @@ impl Scopes<'_> {
 
     fn word(&self, path: &Path) -> String {
         let shown = self.nearest().context.show(path);
-        shown.strip_prefix("~/").map_or_else(|| quote(&shown), |rest| format!("~/{}", quote(rest)))
+        shown.strip_prefix("~/").map_or_else(|| shell_word(&shown), |rest| format!("~/{}", shell_word(rest)))
     }
 
     /// A bare relative path would be taken for `owner/repo`.
@@ -154,10 +160,4 @@ impl Scopes<'_> {
         let word = self.word(folder);
         if word.trim_start_matches('\'').starts_with(['~', '/']) { word } else { format!("./{word}") }
     }
-}
-
-/// `word` as a shell takes it.
-fn quote(word: &str) -> String {
-    let is_plain = word.chars().all(|character| character.is_alphanumeric() || "-_./:@".contains(character));
-    if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
 }

@@ -164,7 +164,7 @@ impl Workspace {
             described.push(SkillInfo {
                 source: Some(opened.spec.origin.short().to_owned()),
                 source_path: Some(path::shown(&offer.candidate.path).to_owned()),
-                commit: fetched.snapshot.map(|snapshot| snapshot.commit),
+                commit: fetched.snapshot.and_then(|snapshot| snapshot.commit),
                 ..SkillInfo::new(offer.frontmatter.name.clone(), fetched.tree.skill_file(), files.collect())
             });
         }

@@ -10,7 +10,7 @@ use crate::agents::{self, Agent};
 use crate::catalog::{Candidate, Scanner, Sighting, Standing, View};
 use crate::error::Result;
 use crate::frontend::Notice;
-use crate::install::{Scope, Site};
+use crate::install::{Access, Scope, Session, Site};
 use crate::ops::{Evidence, Workspace};
 use crate::text::did_you_mean;
 
@@ -65,6 +65,8 @@ pub struct Explanation {
     pub evidence: Evidence,
     /// Whether the agent is detected here, or named in a manifest.
     pub in_use: bool,
+    /// The installed skills that need it, in any scope.
+    pub required_by: Vec<String>,
 }
 
 /// One copy in an [`Explanation`].
@@ -103,9 +105,24 @@ impl Workspace {
             let hint = hint.or_else(|| did_you_mean(typed, names)).unwrap_or("`skills ls` shows what is there".into());
             context.notify(Notice::warning("not-found", format!("no agent's folder has `{typed}`")).with_hint(hint));
         }
+        let mut required_by = Vec::new();
+        for (site, _) in &scopes.0 {
+            let Ok(session) = Session::open(site, Access::Read) else { continue };
+            required_by.extend(
+                session
+                    .manifest
+                    .dependents(&session.lockfile.pins)
+                    .remove(&crate::skill::folder_name(typed))
+                    .unwrap_or_default(),
+            );
+        }
         let explain = |view: &View<'_>| {
             view.report_faults();
-            Explanation { in_use: in_use.contains(&view.agent), ..explain(&scopes, view, typed, &meant) }
+            Explanation {
+                in_use: in_use.contains(&view.agent),
+                required_by: required_by.clone(),
+                ..explain(&scopes, view, typed, &meant)
+            }
         };
         Ok(views.iter().map(explain).collect())
     }
@@ -162,5 +179,6 @@ fn explain(scopes: &Scopes<'_>, view: &View<'_>, typed: &str, meant: &[(Scope, A
         copies,
         evidence: Evidence::of(&view.agent),
         in_use: false,
+        required_by: Vec::new(),
     }
 }

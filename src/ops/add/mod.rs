@@ -1,19 +1,21 @@
 //! `skills add`: choose skills of a source, put them into the manifest, and install them.
 
+mod select;
+
 use std::collections::BTreeMap;
 
-use super::browse::Opened;
+use select::{Found, Pick, Selector};
+
 use super::sync::{Job, Sync, command_line};
 use super::{Action, Outcome, Report, Workspace};
 use crate::agents::{self, Agent};
 use crate::error::{Error, ErrorKind, Result};
-use crate::frontend::{Choice, Notice};
+use crate::frontend::Choice;
 use crate::install::{Access, Scope, Session, Site};
 use crate::lockfile::Pin;
 use crate::manifest::{Manifest, Request};
-use crate::resolve::{Locked, Resolver};
+use crate::resolve::Resolver;
 use crate::skill::{check_folder_name, folder_name};
-use crate::source::Offer;
 use crate::spec::Spec;
 use crate::tree::path;
 
@@ -21,7 +23,7 @@ use crate::tree::path;
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct AddOptions {
-    /// `owner/repo`, a git URL or a folder, in any spelling that the program takes.
+    /// `owner/repo`, a URL, `REGISTRY:NAME` or a folder, in any spelling that the program takes.
     pub source: String,
     /// Where to install.
     pub scope: Scope,
@@ -33,7 +35,7 @@ pub struct AddOptions {
     pub rename: Option<String>,
     /// Look only in this folder of the source.
     pub path: Option<String>,
-    /// A branch, tag or commit.
+    /// A branch, tag or commit, or a version range such as `^1.2`.
     pub reference: Option<String>,
     /// Ask nothing. With no skill named, take them all.
     pub yes: bool,
@@ -54,32 +56,6 @@ impl AddOptions {
     }
 }
 
-/// A skill that was chosen, under the name that it would get.
-struct Pick {
-    name: String,
-    spec: Spec,
-    /// Its name and folder upstream, for messages.
-    label: String,
-    found: Result<Found>,
-}
-
-enum Found {
-    New(Box<Locked>),
-    /// The manifest has it already, so the source was not asked.
-    Known(Box<Pin>),
-}
-
-#[derive(Default)]
-struct Selection {
-    picks: Vec<Pick>,
-    /// Names that mean no usable skill.
-    misses: Vec<(String, Error)>,
-    /// Everything was asked for, so a skill that fails does not hold the others back.
-    is_everything: bool,
-    /// The folders of all the source's skills.
-    folders: Vec<String>,
-}
-
 impl Workspace {
     /// Installs skills from a source, and records them in the manifest and the lockfile.
     ///
@@ -94,10 +70,7 @@ impl Workspace {
 
         // Downloads and questions come before the lock, so that they hold nobody up.
         let preview = Session::open(&site, Access::Read)?;
-        let selection = match already_added(&preview, &spec, options) {
-            Some(picks) => Selection { picks, ..Selection::default() },
-            None => select(&resolver, Opened::new(&site, &resolver, spec, options)?, options)?,
-        };
+        let selection = Selector { site: &site, resolver: &resolver, options }.select(&preview, spec)?;
         if !selection.misses.is_empty() {
             let skipped = |(name, error): (String, Error)| Outcome {
                 action: Action::Skipped,
@@ -148,96 +121,6 @@ fn choose_default_agents(site: &Site<'_>, options: &AddOptions) -> Result<Vec<Ag
     let picked = frontend.pick("For which agents?", &offered.iter().map(choice).collect::<Vec<_>>())?;
     let picked: Vec<Agent> = picked.into_iter().filter_map(|index| offered.get(index).cloned()).collect();
     if picked.is_empty() { Err(Error::new(ErrorKind::Cancelled, "no agent was chosen")) } else { Ok(picked) }
-}
-
-/// The named skills, if every one is in the manifest and lockfile just as it is asked for.
-fn already_added(session: &Session<'_>, spec: &Spec, options: &AddOptions) -> Option<Vec<Pick>> {
-    let names = options.names(spec);
-    if names.is_empty() || spec.origin.is_local() || spec.login.is_some() || options.rename.is_some() && names.len() > 1
-    {
-        return None;
-    }
-    let pick = |typed: &String| {
-        let name = options.rename.clone().unwrap_or_else(|| folder_name(typed));
-        let (request, pin) = (session.manifest.skills.get(&name)?, session.lockfile.pins.get(&name)?);
-        let skill = pin.skill.as_ref().map(|_| typed.clone());
-        let reference = spec.reference.clone().or(pin.reference.clone());
-        let asked = Request { spec: Spec { skill, reference, ..spec.clone() }, ..request.clone() };
-        let is_same = pin.disagreement(request).is_none()
-            && pin.disagreement(&asked).is_none()
-            && (pin.skill.is_some() || folder_name(typed) == name);
-        is_same.then(|| Pick {
-            name,
-            spec: request.spec.clone(),
-            label: typed.clone(),
-            found: Ok(Found::Known(Box::new(pin.clone()))),
-        })
-    };
-    let picks: BTreeMap<String, Pick> =
-        names.iter().map(|typed| pick(typed).map(|pick| (pick.name.clone(), pick))).collect::<Option<_>>()?;
-    Some(picks.into_values().collect())
-}
-
-fn select(resolver: &Resolver<'_>, mut opened: Opened<'_>, options: &AddOptions) -> Result<Selection> {
-    let mut selection = Selection {
-        folders: opened.candidates.iter().map(|found| found.path.clone()).collect(),
-        ..Selection::default()
-    };
-    let names = options.names(&opened.spec);
-    let mut offers: Vec<Offer> = Vec::new();
-    if names.is_empty() {
-        selection.is_everything = options.yes || options.wants_all(&opened.spec);
-        if selection.is_everything || opened.candidates.len() == 1 {
-            let all: Vec<_> = opened.candidates.iter().collect();
-            opened.source.prefetch(&all, &all).map_err(|error| opened.about(error))?;
-        }
-        offers = opened.offers()?;
-        if offers.len() > 1 && !selection.is_everything {
-            offers = opened.pick(offers)?;
-        }
-    } else {
-        for (name, offer) in names.iter().zip(opened.select(&names)?) {
-            match offer {
-                Ok(offer) if offers.iter().any(|other| other.candidate.path == offer.candidate.path) => {}
-                Ok(offer) => offers.push(offer),
-                Err(error) => selection.misses.push((name.clone(), error)),
-            }
-        }
-    }
-    if !selection.misses.is_empty() {
-        return Ok(selection);
-    } else if offers.is_empty() {
-        return Err(Error::new(ErrorKind::Cancelled, "no skill was chosen"));
-    } else if options.rename.is_some() && offers.len() > 1 {
-        return Err(Error::invalid(format!("`--as` names one skill, but {} were chosen", offers.len()))
-            .with_hint("choose one with `--skill`"));
-    }
-
-    let names: Vec<String> = offers
-        .iter()
-        .map(|offer| options.rename.clone().unwrap_or_else(|| folder_name(&offer.frontmatter.name)))
-        .collect();
-    let is_renamed = |offer: &Offer| options.rename.as_ref().is_some_and(|name| *name != offer.frontmatter.name);
-    let wanted: Vec<_> =
-        names.iter().zip(&offers).map(|(name, offer)| (name.as_str(), offer, is_renamed(offer))).collect();
-    let locked =
-        resolver.lock_offers(&mut opened.source, &opened.spec, &wanted).map_err(|error| opened.about(error))?;
-    for ((name, offer, is_renamed), locked) in wanted.into_iter().zip(locked) {
-        let folder = &offer.candidate.path;
-        let mut spec =
-            Spec { skill: is_renamed.then(|| offer.frontmatter.name.clone()), login: None, ..opened.spec.clone() };
-        if offer.needs_path || !path::is_within(folder, &spec.path) {
-            spec.path.clone_from(folder);
-        }
-        let label = format!("`{}` ({} in {})", offer.frontmatter.name, path::shown(folder), spec.origin.short());
-        let found = locked.map(|locked| Found::New(Box::new(locked))).map_err(|error| opened.about(error));
-        selection.picks.push(Pick { name: name.to_owned(), spec, label, found });
-    }
-    if opened.spec.login.is_some() {
-        let notice = Notice::warning("login-not-stored", "the login in the URL was used, but is not stored");
-        opened.context.notify(notice.with_hint("for later installs, set up a git credential helper"));
-    }
-    Ok(selection)
 }
 
 /// Fits what was chosen to what the scope has.
@@ -307,25 +190,27 @@ impl Adder<'_> {
             return Err(Error::conflict(format!("{} would take the folder of {holder}", pick.label))
                 .with_hint("install it under another name with `--as NAME`, or replace the other with `--force`"));
         }
-        let mut request = self.request(session, old, pick.spec);
+        let mut request = self.request(session, old.filter(|old| !old.is_implied), pick.spec);
         request.patch = request.patch.filter(|_| is_installed);
         let new = match pick.found? {
             Found::Known(pin) => return Ok(Job::keep(request, *pin)),
             Found::New(new) => *new,
         };
-        match old.zip(old_pin) {
-            // Adding a skill again moves its pin only if another ref is named.
-            Some((old, pin))
-                if is_installed
-                    && (new.pin.reference.is_none() || pin.reference == new.pin.reference)
-                    && pin.is_renamed() == new.pin.is_renamed()
-                    && pin.snapshot.is_some() =>
-            {
-                request.spec = old.spec.clone();
-                Ok(Job::keep(request, pin.clone()))
+        // Adding a skill again moves its pin only if another ref or range is named that the pin is not in.
+        if let Some((old, pin)) = old
+            .zip(old_pin)
+            .filter(|(_, pin)| is_installed && pin.snapshot.is_some() && pin.is_renamed() == new.pin.is_renamed())
+        {
+            let Spec { reference, range, .. } = request.spec.clone().or_version_of(&old.spec);
+            let asked = Request {
+                spec: Spec { reference, range, ..(if old.is_implied { &request } else { old }).spec.clone() },
+                ..request.clone()
+            };
+            if pin.disagreement(&asked).is_none() {
+                return Ok(Job::keep(asked, pin.clone()));
             }
-            _ => Ok(Job::take(request, new)),
         }
+        Ok(Job::take(request, new))
     }
 
     /// The skill's line in the manifest: what it had, with the agents and the mode that are asked for.

@@ -1,5 +1,7 @@
 //! `skills.toml`: what the team wants. People edit it, so our edits keep their comments and order.
 
+mod implied;
+
 use std::collections::BTreeMap;
 
 use serde::Deserialize;
@@ -8,7 +10,7 @@ use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, TableLike, Value};
 use crate::agents::{self, Agent};
 use crate::error::{Error, Result};
 use crate::skill::check_folder_name;
-use crate::spec::{self, Spec};
+use crate::spec::{self, Origin, Registries, Spec};
 use crate::text;
 
 pub(crate) const MANIFEST_FILE: &str = "skills.toml";
@@ -24,11 +26,29 @@ pub(crate) struct Request {
     pub copy: Option<bool>,
     /// Relative to the manifest.
     pub patch: Option<String>,
+    /// It is not written in the file: other skills need it.
+    pub is_implied: bool,
 }
 
 impl Request {
     pub fn new(spec: Spec) -> Self {
-        Self { spec, agents: None, copy: None, patch: None }
+        Self { spec, agents: None, copy: None, patch: None, is_implied: false }
+    }
+
+    /// What the lockfile records of its range.
+    pub fn locked_range(&self) -> Option<String> {
+        self.spec.range.as_ref().filter(|_| !self.is_implied).map(ToString::to_string)
+    }
+
+    /// The `source` and `skill` keys of the line for `name`. Some spellings hold the skill's name.
+    pub fn source_keys(&self, name: &str) -> (String, Option<&str>) {
+        let spec = &self.spec;
+        let upstream = spec.skill.as_deref().unwrap_or(name);
+        match (&spec.registry, &spec.origin) {
+            (Some(registry), _) => (format!("{registry}:{upstream}"), None),
+            (None, Origin::Builtin) => (format!("{}{upstream}", spec.origin.as_str()), None),
+            (None, origin) => (origin.short().to_owned(), spec.skill.as_deref()),
+        }
     }
 }
 
@@ -40,6 +60,7 @@ pub(crate) struct Manifest {
     pub agents: Option<Vec<Agent>>,
     copy: bool,
     pub gitignore: bool,
+    pub registries: Registries,
     pub skills: BTreeMap<String, Request>,
 }
 
@@ -55,6 +76,8 @@ struct RawManifest {
     gitignore: bool,
     #[serde(default)]
     skills: BTreeMap<String, RawRequest>,
+    #[serde(default)]
+    registries: Registries,
 }
 
 #[derive(Deserialize)]
@@ -64,6 +87,7 @@ struct RawRequest {
     skill: Option<String>,
     #[serde(rename = "ref")]
     reference: Option<String>,
+    version: Option<String>,
     path: Option<String>,
     agents: Option<Vec<String>>,
     copy: Option<bool>,
@@ -93,10 +117,16 @@ impl Manifest {
             return Err(another_tools_file());
         }
         let raw = raw?;
+        for (name, address) in &raw.registries {
+            spec::check_registry_name(name)
+                .and_then(|()| spec::check_registry_address(address))
+                .map_err(|error| error.about(format_args!("registry `{name}`")))?;
+        }
         let mut skills = BTreeMap::new();
         for (name, request) in raw.skills {
             check_folder_name(&name)?;
-            let request = request.check().map_err(|error| error.about(format_args!("skill `{name}`")))?;
+            let request =
+                request.check(&name, &raw.registries).map_err(|error| error.about(format_args!("skill `{name}`")))?;
             skills.insert(name, request);
         }
         let mut heading = String::new();
@@ -109,6 +139,7 @@ impl Manifest {
             agents: parse_agents(raw.agents)?,
             copy: raw.copy,
             gitignore: raw.gitignore,
+            registries: raw.registries,
             skills,
         })
     }
@@ -135,17 +166,46 @@ impl Manifest {
         self.agents = Some(agents);
     }
 
+    pub fn set_registry(&mut self, name: &str, address: Option<&str>) {
+        if self.registries.get(name).map(String::as_str) == address {
+            return;
+        }
+        self.registries.remove(name);
+        self.registries.extend(address.map(|address| (name.to_owned(), address.to_owned())));
+        let table = self.document.entry("registries").or_insert_with(|| Item::Table(Table::new()));
+        assign(table.as_table_like_mut().expect("checked when the manifest was read"), name, address.map(Value::from));
+    }
+
     /// Adds a skill at the end, or changes only those of its keys that differ.
     pub fn set(&mut self, name: &str, request: Request) {
-        let old = self.skills.insert(name.to_owned(), request.clone());
+        if request.is_implied {
+            self.remove(name);
+        }
+        let old = self.skills.insert(name.to_owned(), request.clone()).filter(|old| !old.is_implied);
+        if request.is_implied {
+            return;
+        } else if let Some(registry) =
+            request.spec.registry.as_ref().filter(|registry| !self.registries.contains_key(*registry))
+        {
+            // It is one of the user's own, and the team needs it too.
+            let origin = &request.spec.origin;
+            let address = if matches!(origin, Origin::Oci(_)) {
+                origin.as_str().rsplit_once('/').unwrap_or_default().0
+            } else {
+                origin.address()
+            };
+            self.set_registry(registry, Some(address));
+        }
         let skills = self.document.entry("skills").or_insert_with(|| Item::Table(Table::new()));
         let skills = skills.as_table_like_mut().expect("checked when the manifest was read");
         let slot = skills.entry(name).or_insert_with(|| Item::Value(InlineTable::new().into()));
         let entry = slot.as_table_like_mut().expect("checked when the manifest was read");
         if old.as_ref().is_none_or(|old| old.spec != request.spec) {
             let spec = &request.spec;
-            assign(entry, "source", Some(spec.origin.short().into()));
-            assign(entry, "skill", spec.skill.as_deref().map(Value::from));
+            let (source, skill) = request.source_keys(name);
+            assign(entry, "source", Some(source.into()));
+            assign(entry, "skill", skill.map(Value::from));
+            assign(entry, "version", spec.range.as_ref().map(|range| range.to_string().into()));
             assign(entry, "ref", spec.reference.as_deref().map(Value::from));
             assign(entry, "path", (!spec.path.is_empty()).then(|| spec.path.as_str().into()));
         }
@@ -198,11 +258,19 @@ fn take_prefix(table: &mut dyn TableLike, name: &str, replace: impl FnOnce(&str)
 }
 
 impl RawRequest {
-    fn check(self) -> Result<Request> {
+    fn check(self, name: &str, registries: &Registries) -> Result<Request> {
         let mut spec = spec::parse(&self.source, None)?.with(self.reference.as_deref(), self.path.as_deref())?;
         spec.skill = self.skill.or(spec.skill);
+        if spec.registry.is_some() || spec.origin == Origin::Builtin {
+            spec.skill.get_or_insert_with(|| name.to_owned());
+            spec = spec.in_registries(registries)?;
+            spec.skill.take_if(|skill| skill == name);
+        }
+        if let Some(range) = &self.version {
+            spec = spec.with_range(range)?;
+        }
         let patch = self.patch.as_deref().map(check_patch_path).transpose()?;
-        Ok(Request { spec, agents: parse_agents(self.agents)?, copy: self.copy, patch })
+        Ok(Request { spec, agents: parse_agents(self.agents)?, copy: self.copy, patch, is_implied: false })
     }
 }
 

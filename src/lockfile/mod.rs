@@ -1,138 +1,24 @@
 //! `skills.lock`: what the manifest resolved to. It is printed by hand, so its bytes never vary.
 
+mod pin;
+
 use std::collections::BTreeMap;
 use std::fmt::Write as _;
 
+pub(crate) use pin::{PatchRef, Pin, Snapshot};
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
-use crate::manifest::{Request, another_tools_file, check_patch_path};
-use crate::skill::{check_folder_name, folder_name};
-use crate::spec::{self, Origin};
+use crate::manifest::{another_tools_file, check_patch_path};
+use crate::skill::check_folder_name;
+use crate::spec;
 use crate::text::{self, is_hex};
-use crate::tree::{Tree, path};
+use crate::tree::path;
+use crate::version::Version;
 
 pub(crate) const LOCK_FILE: &str = "skills.lock";
 const VERSION: i64 = 1;
 const HEADER: &str = "# Written by `skills`. Commit this file, and make your changes in skills.toml.\n";
-
-/// One locked skill.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(try_from = "RawPin", into = "RawPin")]
-pub(crate) struct Pin {
-    /// The folder that it is installed as.
-    pub name: String,
-    /// Its name upstream, if the manifest gives one. If that differs, `name:` is rewritten.
-    pub skill: Option<String>,
-    pub origin: Origin,
-    pub reference: Option<String>,
-    /// Its folder in the source. Empty for the root.
-    pub path: String,
-    /// Absent for a local source, which is read anew each time.
-    pub snapshot: Option<Snapshot>,
-    pub patch: Option<PatchRef>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct PatchRef {
-    /// Relative to the manifest.
-    pub path: String,
-    pub digest: String,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Snapshot {
-    pub commit: String,
-    /// With `links`, a shortcut for fetching. Only `digest` is trusted. A root skill has none
-    /// if that would also fetch the other skills.
-    pub tree: Option<String>,
-    pub links: BTreeMap<String, String>,
-    /// Of upstream's files.
-    pub digest: String,
-    pub executables: Vec<String>,
-    /// The digest as installed, where that differs from upstream's.
-    pub installed: Option<String>,
-}
-
-impl Snapshot {
-    pub fn installed_digest(&self) -> &str {
-        self.installed.as_deref().unwrap_or(&self.digest)
-    }
-}
-
-impl Pin {
-    pub fn is_renamed(&self) -> bool {
-        self.skill.as_ref().is_some_and(|upstream| *upstream != self.name)
-    }
-
-    pub fn commit(&self) -> Option<&str> {
-        self.snapshot.as_ref().map(|snapshot| snapshot.commit.as_str())
-    }
-
-    /// The same version, renamed if need be, but not patched.
-    pub fn without_patch(&self) -> Self {
-        let snapshot = self.snapshot.clone().map(|snapshot| Snapshot { installed: None, ..snapshot });
-        Self { snapshot, patch: None, ..self.clone() }
-    }
-
-    /// The same version, where it is installed as `tree`.
-    pub fn installing(&self, tree: &Tree, patch: Option<PatchRef>) -> Self {
-        let mut pin = Self { patch, ..self.clone() };
-        if let Some(snapshot) = &mut pin.snapshot {
-            snapshot.installed = (tree.digest() != snapshot.digest).then(|| tree.digest().to_owned());
-        }
-        pin
-    }
-
-    /// `request`, changed as little as it takes for this pin to answer it.
-    pub fn fitted(&self, request: &Request) -> Request {
-        let mut request = request.clone();
-        if self.disagreement(&request).is_some() {
-            let spec = &mut request.spec;
-            if spec.ref_and_path.take().is_some() || !path::is_within(&self.path, &spec.path) {
-                spec.path.clone_from(&self.path);
-            }
-            if spec.origin.identity() != self.origin.identity() {
-                spec.origin = self.origin.clone();
-            }
-            (spec.reference, spec.skill) = (self.reference.clone(), self.skill.clone());
-        }
-        request
-    }
-
-    /// The name to look for in the source.
-    pub fn upstream_name(&self) -> &str {
-        self.skill.as_deref().unwrap_or(&self.name)
-    }
-
-    /// Why this pin is no answer to `request`, if it is not. Needs no network.
-    pub fn disagreement(&self, request: &Request) -> Option<&'static str> {
-        let spec = &request.spec;
-        let same_place = match &spec.ref_and_path {
-            Some(both) => self.reference.as_ref().is_some_and(|reference| {
-                path::is_within(both, reference) && path::is_within(&path::join(reference, &self.path), both)
-            }),
-            None => path::is_within(&self.path, &spec.path),
-        };
-        let same_skill = match (&spec.skill, &self.skill) {
-            (Some(wanted), Some(upstream)) => {
-                [upstream, path::last_part(&self.path)].iter().any(|name| folder_name(name) == folder_name(wanted))
-            }
-            (wanted, upstream) => wanted == upstream,
-        };
-        if spec.origin.identity() != self.origin.identity() {
-            Some("source")
-        } else if spec.ref_and_path.is_none() && spec.reference != self.reference {
-            Some("ref")
-        } else if !same_place {
-            Some("path")
-        } else if !same_skill {
-            Some("upstream name")
-        } else {
-            None
-        }
-    }
-}
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Lockfile {
@@ -155,7 +41,11 @@ struct RawPin {
     source: String,
     #[serde(rename = "ref")]
     reference: Option<String>,
+    range: Option<String>,
+    version: Option<String>,
     commit: Option<String>,
+    location: Option<String>,
+    #[serde(default)]
     path: String,
     tree: Option<String>,
     digest: Option<String>,
@@ -167,6 +57,8 @@ struct RawPin {
     patch: Option<String>,
     #[serde(rename = "patch-digest")]
     patch_digest: Option<String>,
+    #[serde(default)]
+    dependencies: BTreeMap<String, String>,
 }
 
 impl Lockfile {
@@ -207,21 +99,28 @@ impl Lockfile {
         for pin in self.pins.values() {
             let raw = RawPin::from(pin.clone());
             let executables: Vec<String> = raw.executables.iter().map(|path| quoted(path)).collect();
-            let links: Vec<String> =
-                raw.links.iter().map(|(path, id)| format!("{} = \"{id}\"", quoted(path))).collect();
+            let table = |entries: &BTreeMap<String, String>| {
+                let pairs: Vec<String> =
+                    entries.iter().map(|(key, value)| format!("{} = {}", quoted(key), quoted(value))).collect();
+                (!pairs.is_empty()).then(|| format!("{{ {} }}", pairs.join(", ")))
+            };
             text.push_str("\n[[skill]]\n");
             for (key, value) in [
                 ("name", Some(quoted(&raw.name))),
                 ("skill", raw.skill.as_deref().map(quoted)),
                 ("source", Some(quoted(&raw.source))),
                 ("ref", raw.reference.as_deref().map(quoted)),
+                ("range", raw.range.as_deref().map(quoted)),
+                ("version", raw.version.as_deref().map(quoted)),
                 ("commit", raw.commit.as_deref().map(quoted)),
-                ("path", Some(quoted(&raw.path))),
+                ("location", raw.location.as_deref().map(quoted)),
+                ("path", (!pin.origin.is_registry()).then(|| quoted(&raw.path))),
                 ("tree", raw.tree.as_deref().map(quoted)),
                 ("digest", raw.digest.as_deref().map(quoted)),
                 ("installed", raw.installed.as_deref().map(quoted)),
                 ("executables", (!executables.is_empty()).then(|| format!("[{}]", executables.join(", ")))),
-                ("links", (!links.is_empty()).then(|| format!("{{ {} }}", links.join(", ")))),
+                ("links", table(&raw.links)),
+                ("dependencies", table(&raw.dependencies)),
                 ("patch", raw.patch.as_deref().map(quoted)),
                 ("patch-digest", raw.patch_digest.as_deref().map(quoted)),
             ] {
@@ -267,12 +166,20 @@ impl TryFrom<RawPin> for Pin {
                 .map(|value| value.to_ascii_lowercase())
                 .ok_or_else(|| Error::invalid(format!("`{}` needs a `{key}` of {digits} hex digits", raw.name)))
         };
-        let snapshot = if spec.origin.is_local() {
+        raw.dependencies.keys().try_for_each(|name| check_folder_name(name))?;
+        let version = raw.version.as_deref().map(Version::parse).transpose();
+        let version =
+            version.map_err(|cause| Error::invalid(format!("the `version` of `{}` is none: {cause}", raw.name)))?;
+        if spec.registry.is_some() || spec.origin.is_registry() && raw.location.is_none() {
+            return Err(Error::invalid(format!("`{}` needs its registry's address and a `location`", raw.name)));
+        }
+        let snapshot = if !spec.origin.is_pinned() {
             None
         } else {
             let links = raw.links.into_iter().map(|(path, id)| Ok((path, hex("links", Some(id), "", 40)?)));
             Some(Snapshot {
-                commit: hex("commit", raw.commit, "", 40)?,
+                commit: spec.origin.is_git().then(|| hex("commit", raw.commit, "", 40)).transpose()?,
+                location: raw.location,
                 tree: raw.tree.map(|id| hex("tree", Some(id), "", 40)).transpose()?,
                 links: links.collect::<Result<_>>()?,
                 digest: hex("digest", raw.digest, "sha256:", 64)?,
@@ -288,13 +195,13 @@ impl TryFrom<RawPin> for Pin {
             None => None,
         };
         Ok(Self {
-            name: raw.name,
             skill: raw.skill,
-            origin: spec.origin,
-            reference: spec.reference,
-            path: spec.path,
+            range: raw.range,
+            version,
             snapshot,
             patch,
+            dependencies: raw.dependencies,
+            ..Self::new(&raw.name, &spec)
         })
     }
 }
@@ -306,12 +213,17 @@ impl From<Pin> for RawPin {
             skill: pin.skill,
             source: pin.origin.as_str().to_owned(),
             reference: pin.reference,
+            range: pin.range,
+            version: pin.version.map(|version| version.to_string()),
+            dependencies: pin.dependencies,
             path: path::shown(&pin.path).to_owned(),
             patch_digest: pin.patch.as_ref().map(|patch| patch.digest.clone()),
             patch: pin.patch.map(|patch| patch.path),
             ..Self::default()
         };
-        let Some(Snapshot { commit, tree, links, digest, executables, installed }) = pin.snapshot else { return raw };
-        Self { commit: Some(commit), tree, digest: Some(digest), installed, executables, links, ..raw }
+        let Some(Snapshot { commit, location, tree, links, digest, executables, installed }) = pin.snapshot else {
+            return raw;
+        };
+        Self { commit, location, tree, digest: Some(digest), installed, executables, links, ..raw }
     }
 }

@@ -1,0 +1,218 @@
+//! Reads a download into memory entry by entry, and packs a skill. Nothing is ever unpacked onto the disk.
+
+use std::collections::BTreeMap;
+use std::io::{self, Cursor, Read};
+
+use flate2::Compression;
+use flate2::read::MultiGzDecoder;
+use tar::EntryType;
+
+use crate::error::{Error, Result};
+use crate::skill::SKILL_FILE;
+use crate::tree::{Files, Kind, Limit, Limits, Node, Tree, path};
+
+const TAR_MAGIC_OFFSET: usize = 257;
+/// Room for each tar entry's header, padding and long name.
+const OVERHEAD_PER_ENTRY: u64 = 4096;
+
+/// Files, links and folders by path. A link's content is its target.
+#[derive(Clone, Default)]
+pub(crate) struct MemoryFiles {
+    entries: BTreeMap<String, (Kind, Vec<u8>)>,
+    bytes: u64,
+}
+
+impl MemoryFiles {
+    /// Recognises a tar.gz, a tar or a zip by its content. Anything else is taken for a `SKILL.md`.
+    pub fn from_download(bytes: Vec<u8>, limits: &Limits) -> Result<Self> {
+        let mut files = Self::default();
+        if bytes.starts_with(&[0x1f, 0x8b]) {
+            files.read_tar(MultiGzDecoder::new(&bytes[..]), limits)?;
+        } else if bytes.starts_with(b"PK") {
+            files.read_zip(&bytes, limits)?;
+        } else if bytes
+            .get(TAR_MAGIC_OFFSET..)
+            .is_some_and(|rest| rest.starts_with(b"ustar\0") || rest.starts_with(b"ustar  \0"))
+        {
+            files.read_tar(&bytes[..], limits)?;
+        } else {
+            files.add(SKILL_FILE, Kind::File { executable: false }, &bytes[..], limits)?;
+        }
+        Ok(files.without_wrapper())
+    }
+
+    /// `tree` as the only skill of a source, in `folder`.
+    pub fn from_tree(folder: &str, tree: &Tree) -> Result<Self> {
+        let mut files = Self::default();
+        for (name, file) in tree.files() {
+            files.add(
+                &path::join(folder, name),
+                Kind::File { executable: file.executable },
+                &file.content[..],
+                &Limits::unlimited(),
+            )?;
+        }
+        Ok(files)
+    }
+
+    pub fn add(&mut self, written: &str, kind: Kind, content: impl Read, limits: &Limits) -> Result<()> {
+        let parts: Vec<&str> = written.split('/').filter(|part| !matches!(*part, "" | ".")).collect();
+        if written.starts_with('/') || parts.contains(&"..") || written.len() > 4096 {
+            return Err(Error::invalid(format!("the path `{written:.200}` leads outside the skill"))
+                .with_hint("ask its author to pack it again"));
+        } else if parts.is_empty() || parts[0] == "__MACOSX" {
+            return Ok(());
+        }
+        let name = parts.join("/");
+        let mut bytes = Vec::new();
+        let room = limits.get(Limit::FileBytes).min(limits.get(Limit::SkillBytes) - self.bytes);
+        content.take(room.saturating_add(1)).read_to_end(&mut bytes).map_err(damaged)?;
+        if bytes.len() as u64 > limits.get(Limit::FileBytes) {
+            return Err(limits.refusal(Limit::FileBytes, &format!("`{name}`")));
+        } else if bytes.len() as u64 > room {
+            return Err(limits.refusal(Limit::SkillBytes, &format!("with `{name}` the download")));
+        } else if self.entries.len() as u64 >= limits.get(Limit::SkillFiles).saturating_mul(2).max(16) {
+            return Err(limits.refusal(Limit::SkillFiles, &format!("with `{name}` the download")));
+        }
+        self.bytes += bytes.len() as u64;
+        let folders = path::parents(&name).map(|folder| (folder, Kind::Folder, Vec::new()));
+        for (place, kind, content) in folders.chain([(name.as_str(), kind, bytes)]) {
+            if self
+                .entries
+                .insert(place.to_owned(), (kind, content))
+                .is_some_and(|(old, _)| (old, kind) != (Kind::Folder, Kind::Folder))
+            {
+                return Err(
+                    Error::invalid(format!("`{place}` occurs twice")).with_hint("ask its author to pack it again")
+                );
+            }
+        }
+        Ok(())
+    }
+
+    fn read_tar(&mut self, stream: impl Read, limits: &Limits) -> Result<()> {
+        let overhead = limits.get(Limit::SkillFiles).saturating_mul(OVERHEAD_PER_ENTRY).saturating_add(1 << 20);
+        let mut archive = tar::Archive::new(stream.take(limits.get(Limit::SkillBytes).saturating_add(overhead)));
+        for entry in archive.entries().map_err(damaged)? {
+            let mut entry = entry.map_err(damaged)?;
+            let name = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
+            let target = entry.link_name_bytes().unwrap_or_default().into_owned();
+            let executable = entry.header().mode().is_ok_and(|mode| mode & 0o100 != 0);
+            match entry.header().entry_type() {
+                EntryType::XGlobalHeader => {}
+                EntryType::Directory => self.add(&name, Kind::Folder, io::empty(), limits)?,
+                EntryType::Symlink => self.add(&name, Kind::Link, &target[..], limits)?,
+                // A hard link's target is written from the archive's root.
+                EntryType::Link => {
+                    let up = "../".repeat(name.trim_start_matches("./").matches('/').count());
+                    self.add(&name, Kind::Link, up.as_bytes().chain(&target[..]), limits)?;
+                }
+                EntryType::Regular | EntryType::Continuous => {
+                    self.add(&name, Kind::File { executable }, &mut entry, limits)?
+                }
+                _ => self.add(&name, Kind::Special, io::empty(), limits)?,
+            }
+        }
+        // Only the end of a gzip stream shows whether all of it arrived.
+        let mut rest = archive.into_inner();
+        let trailing = io::copy(&mut rest, &mut io::sink()).map_err(damaged)?;
+        match (rest.limit(), trailing) {
+            (0, _) => Err(limits.refusal(Limit::SkillBytes, "the unpacked download")),
+            (_, 0) => Err(damaged("it has no end marker")),
+            _ => Ok(()),
+        }
+    }
+
+    fn read_zip(&mut self, bytes: &[u8], limits: &Limits) -> Result<()> {
+        let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
+        for index in 0..archive.len() {
+            let entry = archive.by_index(index).map_err(damaged)?;
+            // Some Windows tools write backslashes.
+            let name = String::from_utf8_lossy(entry.name_raw()).replace('\\', "/");
+            let kind = match entry.unix_mode() {
+                _ if name.ends_with('/') => Kind::Folder,
+                _ if entry.is_symlink() => Kind::Link,
+                mode => Kind::File { executable: mode.is_some_and(|mode| mode & 0o100 != 0) },
+            };
+            self.add(&name, kind, entry, limits)?;
+        }
+        Ok(())
+    }
+
+    /// Many archives hold one folder with everything in it.
+    fn without_wrapper(self) -> Self {
+        let mut tops = self.entries.iter().filter(|(name, _)| !name.contains('/'));
+        let (Some((top, (Kind::Folder, _))), None) = (tops.next(), tops.next()) else { return self };
+        let prefix = format!("{top}/");
+        let inside =
+            self.entries.into_iter().filter_map(|(name, entry)| Some((name.strip_prefix(&prefix)?.to_owned(), entry)));
+        Self { entries: inside.collect(), bytes: self.bytes }
+    }
+
+    pub fn content(&self, name: &str) -> Option<&[u8]> {
+        self.entries
+            .get(name)
+            .filter(|(kind, _)| matches!(kind, Kind::File { .. }))
+            .map(|(_, content)| content.as_slice())
+    }
+
+    /// Drops every file that `keep` rejects.
+    pub fn retain(&mut self, keep: impl Fn(&str) -> bool) {
+        self.entries.retain(|name, (kind, _)| *kind == Kind::Folder || keep(name));
+    }
+}
+
+impl Files for MemoryFiles {
+    fn root(&mut self) -> Result<Node> {
+        Ok(Node { kind: Kind::Folder, id: String::new() })
+    }
+
+    fn list(&mut self, folder: &Node) -> Result<Vec<(String, Node)>> {
+        let prefix = if folder.id.is_empty() { String::new() } else { format!("{}/", folder.id) };
+        let below = self
+            .entries
+            .range(prefix.clone()..)
+            .map_while(|(id, (kind, _))| Some((id.strip_prefix(&prefix)?, id, *kind)));
+        let direct = below.filter(|(name, ..)| !name.contains('/'));
+        Ok(direct.map(|(name, id, kind)| (name.to_owned(), Node { kind, id: id.clone() })).collect())
+    }
+
+    fn link_text(&mut self, link: &Node) -> Result<String> {
+        Ok(String::from_utf8_lossy(&self.read(link)?).into_owned())
+    }
+
+    fn size(&mut self, file: &Node) -> Result<Option<u64>> {
+        Ok(Some(self.entries[&file.id].1.len() as u64))
+    }
+
+    fn fetch(&mut self, _: &[&Node], _: u64) -> Result<bool> {
+        Ok(true)
+    }
+
+    fn read(&mut self, file: &Node) -> Result<Vec<u8>> {
+        Ok(self.entries[&file.id].1.clone())
+    }
+}
+
+/// A tar.gz with the skill in `folder`, or at the root. It holds no time, owner or umask, so the
+/// same files give the same bytes.
+pub(crate) fn pack(tree: &Tree, folder: &str) -> io::Result<Vec<u8>> {
+    let mut archive =
+        tar::Builder::new(flate2::GzBuilder::new().operating_system(255).write(Vec::new(), Compression::best()));
+    for (name, file) in tree.files() {
+        let mut header = tar::Header::new_ustar();
+        header.set_entry_type(EntryType::Regular);
+        header.set_size(file.content.len() as u64);
+        header.set_mode(if file.executable { 0o755 } else { 0o644 });
+        header.set_mtime(0);
+        header.set_uid(0);
+        header.set_gid(0);
+        archive.append_data(&mut header, path::join(folder, name), &file.content[..])?;
+    }
+    archive.into_inner()?.finish()
+}
+
+fn damaged(cause: impl std::fmt::Display) -> Error {
+    Error::invalid(format!("the archive is damaged or cut short: {cause}"))
+        .with_hint("try again; if it stays so, tell its publisher")
+}

@@ -1,0 +1,7 @@
+//! The skills that come with the program.
+
+/// Each file of each of them, under its path.
+pub(crate) const FILES: &[(&str, &str)] = &[
+    ("skill-creator/SKILL.md", include_str!("skill-creator/SKILL.md")),
+    ("skills-cli/SKILL.md", include_str!("skills-cli/SKILL.md")),
+];

@@ -1,0 +1,1 @@
+//! Registries and downloads: installing from them, searching them and publishing to them.
