@@ -167,6 +167,7 @@ fn seek(site: &Site<'_>, upstream_name: &str, entry: &NpxEntry, traces: &Traces)
         upstream_name: upstream_name.to_owned(),
         path: entry.skill_path.as_deref().map(path::clean_subpath).transpose()?,
         hash: entry.computed_hash.clone(),
+        index_digest: entry.index_digest(),
         on_disk,
         spec,
     })
@@ -182,10 +183,9 @@ fn commonest_agents(traces: &[Traces]) -> Option<Vec<Agent>> {
 
 /// The version to lock, and the one that the installed copy started from.
 fn accept(site: &Site<'_>, sought: &Sought, found: Found, takes_head: bool) -> Result<(Locked, Tree)> {
-    let missing = format!(
-        "no version in the last {HISTORY_COMMITS} commits of {} has the recorded hash",
-        sought.spec.origin.short()
-    );
+    let origin = &sought.spec.origin;
+    let range = if origin.is_git() { format!("the last {HISTORY_COMMITS} commits of ") } else { String::new() };
+    let missing = format!("no version in {range}{} has the recorded hash", origin.short());
     let locked = match found {
         Found::Match(locked) => return npx::as_npx_installs(&locked.tree).map(|base| (locked, base)),
         // A local source is never pinned, so there is no other version to look for.
@@ -198,7 +198,7 @@ fn accept(site: &Site<'_>, sought: &Sought, found: Found, takes_head: bool) -> R
             head
         }
         Found::Otherwise(Ok(_)) => {
-            let hint = format!("`skills import -y{}` locks the branch's head instead", site.scope.flag());
+            let hint = format!("`skills import -y{}` locks the newest instead", site.scope.flag());
             return Err(Error::not_found(missing).with_hint(hint));
         }
         Found::Otherwise(Err(error)) => return Err(error.about(missing)),

@@ -1,6 +1,7 @@
 //! The lockfiles of `npx skills`, and the way from their hashes to commits.
 
 mod hash;
+mod released;
 mod search;
 
 use std::collections::BTreeMap;
@@ -63,7 +64,12 @@ impl NpxLock {
 
 impl NpxEntry {
     pub fn is_supported(&self) -> bool {
-        ["github", "gitlab", "git", "local"].contains(&self.source_type.as_str())
+        ["github", "gitlab", "git", "local", "well-known"].contains(&self.source_type.as_str())
+    }
+
+    /// Of a skill from a well-known index: the digest that the index gave.
+    pub fn index_digest(&self) -> Option<String> {
+        self.other.get("wellKnownDigest")?.as_str().map(String::from)
     }
 
     /// A folder comes as it is written, relative to the lock.
@@ -73,6 +79,12 @@ impl NpxEntry {
                 .with_hint("its files stay where they are; to manage it, `skills add` its repository or folder"));
         } else if self.source_type == "local" {
             return Ok(Spec::new(Origin::Local(self.source.replace('\\', "/"))));
+        }
+        // In the global lock `sourceUrl` is the skill's own file.
+        let base_url =
+            self.other.get("sourceBaseUrl").and_then(serde_json::Value::as_str).or(self.source_url.as_deref());
+        if let Some(url) = base_url.filter(|_| self.source_type == "well-known") {
+            return spec::parse(&format!("registry+{}", url.split("/.well-known/").next().unwrap_or(url)), None);
         }
         let spec = spec::parse(self.source_url.as_ref().unwrap_or(&self.source), None)?;
         if self.source_type != "github" && spec.origin.type_name() == "github" && self.source_url.is_none() {

@@ -12,7 +12,7 @@ use crate::tree::{Files, Kind, Limit, Limits, Node, Tree, path, with_crlf};
 /// How far back a branch is searched.
 pub(crate) const HISTORY_COMMITS: u32 = 1000;
 /// Of the folder's versions in those commits, so many are downloaded and hashed.
-const HISTORY_VERSIONS: usize = 100;
+pub(super) const HISTORY_VERSIONS: usize = 100;
 
 /// One skill of the other tool's lock.
 pub(crate) struct Sought {
@@ -23,6 +23,7 @@ pub(crate) struct Sought {
     /// Its folder in the source, if the lock says.
     pub path: Option<String>,
     pub hash: String,
+    pub index_digest: Option<String>,
     /// The installed copy, if that has the hash. Then object ids settle a match, with no download.
     pub on_disk: Option<Tree>,
 }
@@ -47,6 +48,9 @@ impl<'a> Resolver<'a> {
             |one| (one.spec.origin.clone(), one.spec.reference.clone(), ()),
             |group| {
                 let mut spec = group[0].spec.clone();
+                if spec.origin.is_registry() {
+                    return Ok(group.iter().map(|one| self.find_release(one)).collect());
+                }
                 let mut source = self.source(&spec.origin, spec.login.as_ref())?;
                 let head = source.resolve(&mut spec)?;
                 source.open(head.as_deref())?;

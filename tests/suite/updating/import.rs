@@ -246,3 +246,28 @@ fn a_lock_that_cannot_be_read_is_never_taken_for_empty() {
     s.run("install --frozen").fails().stderr_has("skills import");
     s.write(NPX_LOCK, format!("\u{feff}{}", s.read(NPX_LOCK).replace('\n', "\r\n"))).run("install").ok();
 }
+
+#[test]
+fn a_skill_from_a_well_known_index_is_imported_at_the_release_that_was_installed() {
+    let s = Sandbox::new();
+    s.write("../pdf/SKILL.md", skill_md("pdf"));
+    s.run("publish ../pdf --to ../site --version 1.0.0").ok();
+    let index: Value = serde_json::from_str(&s.read("../site/.well-known/agent-skills/index.json")).unwrap();
+    let digest = &index["skills"][0]["digest"];
+    s.append("../pdf/SKILL.md", "Newer.\n").run("publish ../pdf --to ../site --version 2.0.0").ok();
+    let site = s.path("../site");
+    s.host.answer(move |request| match std::fs::read(site.join(&request.path[1..])) {
+        Ok(body) => crate::support::Answer::Plain(200, Vec::new(), body),
+        Err(_) => crate::support::Answer::status(404),
+    });
+    let by_hash = json!({"computedHash": hash(&[("SKILL.md", &skill_md("pdf"))])});
+    for mut entry in [by_hash, json!({"wellKnownDigest": digest})] {
+        (entry["source"], entry["sourceType"], entry["sourceUrl"]) =
+            ("host".into(), "well-known".into(), s.host.url().into());
+        write_lock(&s, json!({"pdf": entry}));
+        s.run("import").ok();
+        assert_eq!(s.locked("pdf")["version"].as_str(), Some("1.0.0"));
+        assert_eq!(s.read(".agents/skills/pdf/SKILL.md"), skill_md("pdf"));
+        s.run("undo").ok();
+    }
+}
