@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io::{self, Cursor, Read};
 
 use flate2::Compression;
-use flate2::read::MultiGzDecoder;
+use flate2::bufread::GzDecoder;
 use tar::EntryType;
 
 use crate::error::{Error, Result};
@@ -14,6 +14,30 @@ use crate::tree::{Files, Kind, Limit, Limits, Node, Tree, path};
 const TAR_MAGIC_OFFSET: usize = 257;
 /// Room for each tar entry's header, padding and long name.
 const OVERHEAD_PER_ENTRY: u64 = 4096;
+
+enum Format {
+    TarGz,
+    Tar,
+    Zip,
+}
+
+impl Format {
+    fn of(bytes: &[u8]) -> Option<Self> {
+        let magic = bytes.get(TAR_MAGIC_OFFSET..).unwrap_or_default();
+        match bytes {
+            [0x1f, 0x8b, ..] => Some(Self::TarGz),
+            _ if magic.starts_with(b"ustar\0") || magic.starts_with(b"ustar  \0") => Some(Self::Tar),
+            [b'P', b'K', ..] => Some(Self::Zip),
+            _ => None,
+        }
+    }
+}
+
+/// By its first bytes alone.
+pub(crate) fn is_skill_or_archive(bytes: &[u8]) -> bool {
+    let text = bytes.strip_prefix(crate::text::BOM.as_bytes()).unwrap_or(bytes);
+    Format::of(bytes).is_some() || text.trim_ascii_start().starts_with(b"---")
+}
 
 /// Files, links and folders by path. A link's content is its target.
 #[derive(Clone, Default)]
@@ -26,17 +50,11 @@ impl MemoryFiles {
     /// Recognises a tar.gz, a tar or a zip by its content. Anything else is taken for a `SKILL.md`.
     pub fn from_download(bytes: Vec<u8>, limits: &Limits) -> Result<Self> {
         let mut files = Self::default();
-        if bytes.starts_with(&[0x1f, 0x8b]) {
-            files.read_tar(MultiGzDecoder::new(&bytes[..]), limits)?;
-        } else if bytes.starts_with(b"PK") {
-            files.read_zip(&bytes, limits)?;
-        } else if bytes
-            .get(TAR_MAGIC_OFFSET..)
-            .is_some_and(|rest| rest.starts_with(b"ustar\0") || rest.starts_with(b"ustar  \0"))
-        {
-            files.read_tar(&bytes[..], limits)?;
-        } else {
-            files.add(SKILL_FILE, Kind::File { executable: false }, &bytes[..], limits)?;
+        match Format::of(&bytes) {
+            Some(Format::TarGz) => files.read_tar(Gzip(GzDecoder::new(&bytes[..])), limits)?,
+            Some(Format::Tar) => files.read_tar(&bytes[..], limits)?,
+            Some(Format::Zip) => files.read_zip(&bytes, limits)?,
+            None => files.add(SKILL_FILE, Kind::File { executable: false }, &bytes[..], limits)?,
         }
         Ok(files.without_wrapper())
     }
@@ -60,7 +78,7 @@ impl MemoryFiles {
         if written.starts_with('/') || parts.contains(&"..") || written.len() > 4096 {
             return Err(Error::invalid(format!("the path `{written:.200}` leads outside the skill"))
                 .with_hint("ask its author to pack it again"));
-        } else if parts.is_empty() || parts[0] == "__MACOSX" {
+        } else if parts.is_empty() || is_mac_metadata(&parts.join("/"), &[]) {
             return Ok(());
         }
         let name = parts.join("/");
@@ -75,6 +93,9 @@ impl MemoryFiles {
             return Err(limits.refusal(Limit::SkillFiles, &format!("with `{name}` the download")));
         }
         self.bytes += bytes.len() as u64;
+        if is_mac_metadata(&name, &bytes) {
+            return Ok(());
+        }
         let folders = path::parents(&name).map(|folder| (folder, Kind::Folder, Vec::new()));
         for (place, kind, content) in folders.chain([(name.as_str(), kind, bytes)]) {
             if self
@@ -191,6 +212,27 @@ impl Files for MemoryFiles {
 
     fn read(&mut self, file: &Node) -> Result<Vec<u8>> {
         Ok(self.entries[&file.id].1.clone())
+    }
+}
+
+/// What the archivers of macOS add beside the files that they are given.
+pub(crate) fn is_mac_metadata(name: &str, content: &[u8]) -> bool {
+    const APPLE_DOUBLE: [u8; 4] = [0, 5, 0x16, 7];
+    path::is_within(name, "__MACOSX") || path::last_part(name).starts_with("._") && content.starts_with(&APPLE_DOUBLE)
+}
+
+/// Reads every member of a gzip stream, up to the zeros that BSD tar pads it with.
+struct Gzip<'a>(GzDecoder<&'a [u8]>);
+
+impl Read for Gzip<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        loop {
+            let (length, rest) = (self.0.read(buffer)?, *self.0.get_ref());
+            if length > 0 || buffer.is_empty() || rest.iter().all(|&byte| byte == 0) {
+                return Ok(length);
+            }
+            self.0 = GzDecoder::new(rest);
+        }
     }
 }
 

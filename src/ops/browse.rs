@@ -8,6 +8,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::frontend::{Choice, Notice};
 use crate::install::Site;
 use crate::manifest::Request;
+use crate::registry::index::Index;
 use crate::resolve::Resolver;
 use crate::skill::folder_name;
 use crate::source::{Candidate, Home, Offer, Plugin, Source};
@@ -51,7 +52,12 @@ impl Workspace {
                 let names: Vec<String> = options.names(&spec).iter().map(|name| folder_name(name)).collect();
                 let mut listed =
                     resolver.registry(&spec.origin)?.list().map_err(|error| error.about(spec.origin.short()))?;
-                listed.retain(|listed| names.is_empty() || names.contains(&listed.name));
+                listed.retain(|listed| names.is_empty() || names.contains(&folder_name(&listed.name)));
+                if let Some(name) = names.iter().find(|name| listed.iter().all(|one| folder_name(&one.name) != **name))
+                {
+                    return Err(Error::not_found(format!("{}: it lists no skill `{name}`", spec.origin.short()))
+                        .with_hint("`--list` without a name shows what it has"));
+                }
                 return Ok(listed
                     .into_iter()
                     .map(|one| AvailableSkill { version: one.version, ..row(one.name, one.description, "") })
@@ -126,6 +132,7 @@ pub(super) enum Reached<'a> {
 impl<'a> Reached<'a> {
     pub fn new(site: &Site<'a>, resolver: &'a Resolver<'a>, spec: Spec, options: &AddOptions) -> Result<Self> {
         if spec.origin.is_registry() {
+            resolver.web.accept_login(&spec);
             return Ok(Self::Registry(Box::new(spec)));
         }
         let label = if spec.origin.is_local() { options.source.clone() } else { spec.origin.short().to_owned() };
@@ -140,7 +147,9 @@ impl<'a> Reached<'a> {
         };
         let (commit, mut source) = match connect() {
             Err(as_git) if spec.origin.is_uncertain() => {
-                return Self::new(site, resolver, resolver.identify(&spec, as_git).map_err(about)?, options);
+                let named = Spec { skill: options.names(&spec).into_iter().next(), ..spec.clone() };
+                let origin = resolver.identify(&named, as_git).map_err(about)?.origin;
+                return Self::new(site, resolver, Spec { origin, ..spec }, options);
             }
             connected => connected.map_err(about)?,
         };
@@ -149,7 +158,11 @@ impl<'a> Reached<'a> {
             .and_then(|()| source.search(&spec.path, options.full_depth))
             .map_err(about)?;
         let as_index = Origin::index(spec.origin.as_str());
-        if candidates.is_empty() && spec.origin.is_local() && resolver.registry(&as_index)?.list().is_ok() {
+        let is_index = || {
+            let first_name = options.names(&spec).first().map(|name| folder_name(name));
+            Index::new(&resolver.web, &site.root, as_index.address())?.exists(first_name.as_deref())
+        };
+        if candidates.is_empty() && spec.origin.is_local() && is_index().map_err(about)? {
             return Ok(Self::Registry(Box::new(Spec { origin: as_index, ..spec })));
         }
         Ok(Self::Files(Box::new(Opened { context: site.context, source, spec, candidates, remarks, label })))
@@ -287,7 +300,12 @@ pub(super) fn pick_among(
         return Err(Error::not_found(format!("{label}: no skill was found")).with_hint("check the address"));
     } else if takes_all || choices.len() == 1 {
         return Ok((0..choices.len()).collect());
-    } else if !context.frontend.is_interactive() {
+    }
+    ask_among(context, label, choices)
+}
+
+pub(super) fn ask_among(context: &Context, label: &str, choices: &[(String, String)]) -> Result<Vec<usize>> {
+    if !context.frontend.is_interactive() {
         let names = some_of(choices.iter().map(|(name, _)| name));
         return Err(Error::invalid(format!("{label}: it has {} skills: {names}", choices.len()))
             .with_hint("name some with `--skill`, or take them all with `-y` or `--all`; `--list` describes them"));

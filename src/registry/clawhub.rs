@@ -8,6 +8,7 @@ use super::{Download, Listed, Registry, Release};
 use crate::archive::MemoryFiles;
 use crate::error::{Error, Result};
 use crate::frontend::Notice;
+use crate::text::shell_word;
 use crate::tree::{Limit, sha256};
 use crate::version::parse_loosely;
 use crate::web::{self, Answer, Call, Web};
@@ -151,8 +152,14 @@ impl Registry for ClawHub<'_> {
                 Some(Release { version: Some(parse_loosely(text)?), location: text.to_owned(), ..Release::default() })
             }));
             // A short page is not the last one; only a missing cursor says so.
-            cursor = page.next_cursor;
+            cursor = page.next_cursor.filter(|cursor| !cursor.is_empty());
             if cursor.is_none() {
+                // A skill that lives on GitHub need have no versions here.
+                if releases.is_empty()
+                    && let Ok(answer) = self.get(&["download"], &[("slug", &self.slug)], web::MAX_INDEX_BYTES)
+                {
+                    refuse_pointer(&answer.body)?;
+                }
                 return Ok(releases);
             }
         }
@@ -165,11 +172,7 @@ impl Registry for ClawHub<'_> {
         self.check_flags(&self.summary()?["moderation"], &details["version"]["security"])?;
         let answer =
             self.get(&["download"], &[("slug", &self.slug), ("version", version)], limits.get(Limit::SkillBytes))?;
-        if let Ok(pointer) = serde_json::from_slice::<Value>(&answer.body) {
-            let [repository, commit, path] = ["repo", "commit", "path"].map(|key| pointer[key].as_str().unwrap_or("?"));
-            return Err(Error::invalid("ClawHub only points to GitHub for this skill")
-                .with_hint(format!("install it with `skills add {repository} --ref {commit} --path {path}`")));
-        }
+        refuse_pointer(&answer.body)?;
         let listed: Vec<ListedFile> = serde_json::from_value(details["version"]["files"].clone()).map_err(|_| {
             Error::invalid("ClawHub does not list this version's files, so the download cannot be checked")
         })?;
@@ -190,4 +193,17 @@ impl Registry for ClawHub<'_> {
         }
         Ok(Download { files, location: version.to_owned() })
     }
+}
+
+/// For a skill that it does not hold itself, ClawHub answers a download with where to find it.
+fn refuse_pointer(body: &[u8]) -> Result<()> {
+    let Ok(pointer) = serde_json::from_slice::<Value>(body) else { return Ok(()) };
+    let word = |key: &str| pointer[key].as_str().filter(|text| !text.is_empty()).map(shell_word);
+    let Some(repository) = word("repo") else {
+        return Err(Error::invalid("ClawHub answered the download without files").with_hint("try again later"));
+    };
+    let flag = |(flag, key): (&str, &str)| Some(format!(" {flag} {}", word(key)?));
+    let flags: String = [("--ref", "commit"), ("--path", "path")].into_iter().filter_map(flag).collect();
+    Err(Error::invalid("ClawHub only points to GitHub for this skill")
+        .with_hint(format!("install it with `skills add {repository}{flags}`")))
 }

@@ -51,8 +51,30 @@ impl<'a> Index<'a> {
         Ok(Self { web, base, folder, listing: OnceLock::new() })
     }
 
-    pub fn exists(&self) -> Result<bool> {
-        Ok(self.find_listing()?.is_some())
+    /// With the name of a skill that a registry of ours has, the whole index is not read.
+    pub fn exists(&self, skill: Option<&str>) -> Result<bool> {
+        let has_skill = skill.map(|name| self.skill_file(name)).transpose()?.flatten().is_some();
+        Ok(has_skill || self.find_listing()?.is_some())
+    }
+
+    /// `None` in an index that is not ours.
+    fn skill_file(&self, name: &str) -> Result<Option<(Url, SkillFile)>> {
+        if !is_index_name(name) {
+            return Ok(None);
+        }
+        let url = self.locate(&self.home(), &format::skill_file_path(name))?;
+        let bytes = match self.web.index(&url) {
+            // Offline, a file that was never cached may be one that does not exist.
+            Err(error) if self.web.context.offline => self.entry(name).map(|_| None).map_err(|_| error)?,
+            other => other?,
+        };
+        // Some hosts answer every path with some JSON of their own.
+        let is_foreign = |bytes: &Vec<u8>| {
+            web::parse_json::<Value>(bytes, &url)
+                .is_ok_and(|json| json.get("releases").is_none() && !json["version"].is_i64())
+        };
+        let file = bytes.filter(|bytes| !is_foreign(bytes)).map(|bytes| SkillFile::parse(&bytes, &url)).transpose()?;
+        Ok(file.map(|file| (url, file)))
     }
 
     fn home(&self) -> Url {
@@ -175,13 +197,7 @@ impl Registry for Index<'_> {
 
     /// In a registry of ours this reads one small file, however many skills there are.
     fn releases(&self, name: &str) -> Result<Vec<Release>> {
-        let url = self.locate(&self.home(), &format::skill_file_path(name))?;
-        let own_file = match is_index_name(name).then(|| self.web.index(&url)) {
-            // Offline, a file that was never cached may be one that does not exist.
-            Some(Err(error)) if self.web.context.offline => self.entry(name).map(|_| None).map_err(|_| error)?,
-            other => other.transpose()?.flatten(),
-        };
-        let Some(bytes) = own_file else {
+        let Some((url, file)) = self.skill_file(name)? else {
             let (listing, listed, entry) = self.entry(name)?;
             let version = listed.version.as_deref().and_then(parse_loosely);
             let Entry::Artifact { url, digest } = entry else {
@@ -202,6 +218,7 @@ impl Registry for Index<'_> {
                 .filter(|_| is_digest(&published.digest) && is_digest(&published.content));
             let malformed = || {
                 Error::invalid(format!("`{}` is malformed at version `{:.40}`", web::shown(&url), published.version))
+                    .with_hint("tell whoever runs it")
             };
             Ok(Release {
                 version: Some(version.ok_or_else(malformed)?),
@@ -215,7 +232,7 @@ impl Registry for Index<'_> {
                 is_yanked: published.yanked,
             })
         };
-        SkillFile::parse(&bytes, &url)?.releases.into_iter().map(release).collect()
+        file.releases.into_iter().map(release).collect()
     }
 
     fn download(&self, name: &str, release: &Release) -> Result<Download> {

@@ -28,7 +28,8 @@ pub(crate) fn search(web: &Web<'_>, query: &str, owner: Option<&str>, limit: usi
             .as_str()
             .filter(|source| !source.is_empty())
             .or_else(|| Some(row["id"].as_str()?.rsplit_once('/')?.0))?;
-        let source = if source.contains('/') { source.to_owned() } else { format!("https://{source}") };
+        let is_bare_host = source.split('/').next().is_some_and(|first| first.contains('.') && !first.starts_with('.'));
+        let source = if is_bare_host { format!("https://{source}") } else { source.to_owned() };
         Some(Hit { name: name.to_owned(), source, installs: row["installs"].as_u64() })
     };
     let rows = answer["skills"]

@@ -37,7 +37,11 @@ impl Writer {
             return Err(Error::invalid(format!("`{}` is an index of another version", context.show(&path)))
                 .with_hint("publish to another folder"));
         }
-        Ok(Self { home, index, lock })
+        let writer = Self { home, index, lock };
+        if !path.exists() {
+            writer.write(INDEX_FILE, &pretty(&writer.index)?)?;
+        }
+        Ok(writer)
     }
 
     pub fn releases(&self, name: &str) -> Result<Vec<Published>> {

@@ -13,7 +13,7 @@ use crate::skill::{Frontmatter, SKILL_FILE, folder_name};
 use crate::source::Fetched;
 use crate::spec::{Origin, Spec};
 use crate::text::some_of;
-use crate::tree::{Layout, Tree};
+use crate::tree::{Layout, Limit, Tree};
 use crate::version::{self, Range};
 
 impl<'a> Resolver<'a> {
@@ -64,10 +64,12 @@ impl<'a> Resolver<'a> {
         let releases = self.releases(&spec.origin, name)?;
         let best = releases.iter().find(|release| !release.is_yanked && allows(spec.range.as_ref(), release));
         best.cloned().map(Some).ok_or_else(|| {
-            let hint = if releases.is_empty() && spec.origin.is_git() {
-                "tag versions as `v1.2.3`, or leave the range out"
-            } else {
-                "ask for one of those"
+            let hint = match spec.origin {
+                _ if releases.iter().any(|one| one.version.is_some() && !one.is_yanked) => "ask for one of those",
+                Origin::Git(_) => "tag versions as `v1.2.3`, or leave the range out",
+                _ if releases.iter().any(|one| one.version.is_none()) => "leave the range out",
+                Origin::Oci(_) => "name a tag, as in `oci://HOST/REPOSITORY:TAG`",
+                _ => "ask its publisher for a new version",
             };
             Error::not_found(format!("`{name}` {}", no_match(spec.range.as_ref(), &releases))).with_hint(hint)
         })
@@ -83,7 +85,9 @@ impl<'a> Resolver<'a> {
             None => self.download(&pin, release)?,
         };
         if release.content.as_ref().is_some_and(|content| {
-            content.digest != tree.digest() || content.dependencies != dependency::entries_of(&tree)
+            content.digest != tree.digest()
+                || content.executables != tree.fingerprint().executables()
+                || content.dependencies != dependency::entries_of(&tree)
         }) {
             return Err(Error::invalid(format!("the files of `{name}` are not those that the registry describes"))
                 .with_hint("tell whoever runs it"));
@@ -131,15 +135,25 @@ impl<'a> Resolver<'a> {
         {
             return Err(as_git);
         }
-        match Index::new(&self.web, &self.base.folder, address)?.exists() {
+        self.web.accept_login(spec);
+        let skill = spec.skill.as_deref().map(folder_name);
+        match Index::new(&self.web, &self.base.folder, address)?.exists(skill.as_deref()) {
             Ok(true) => return Ok(Spec { origin: Origin::index(address), ..spec.clone() }),
-            Err(error) if error.kind() == crate::ErrorKind::Invalid => return Err(error),
-            Err(_) => return Err(as_git),
             Ok(false) => {}
+            Err(error) if error.kind() == crate::ErrorKind::Invalid => return Err(error),
+            Err(error) => {
+                let hints: Vec<&str> = as_git.hint().into_iter().chain(error.hint()).collect();
+                let both = Error::new(as_git.kind(), format!("{as_git}; and as a registry, {error}"));
+                return Err(if hints.is_empty() { both } else { both.with_hint(hints.join("; for a registry: ")) });
+            }
         }
+        // Asking is downloading, so the answer is kept for whoever opens the source next.
+        let limit = self.git.context.config.limits.get(Limit::SkillBytes);
         let download = Spec { origin: Origin::download(address), ..spec.clone() };
-        if self.source(&download.origin, spec.login.as_ref()).is_ok() {
-            return Ok(download);
+        match self.web.peek(&crate::web::parse_url(address)?, limit, crate::archive::is_skill_or_archive) {
+            Ok(true) => return Ok(download),
+            Err(error) if error.kind() == crate::ErrorKind::Invalid => return Err(error),
+            _ => {}
         }
         let error =
             Error::new(as_git.kind(), format!("{as_git}; nor is there a skills index, a {SKILL_FILE} or an archive"));

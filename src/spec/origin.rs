@@ -27,7 +27,10 @@ pub(crate) enum Origin {
 
 impl Origin {
     pub fn index(address: &str) -> Self {
-        Self::Index(format!("{INDEX}{}", address.trim_end_matches('/')))
+        // People paste the address of the index itself.
+        let root =
+            address.split_once("/.well-known/").filter(|_| address.contains("://")).map_or(address, |(root, _)| root);
+        Self::Index(format!("{INDEX}{}", root.trim_end_matches('/')))
     }
 
     pub fn download(url: &str) -> Self {

@@ -29,6 +29,14 @@ pub(crate) fn check_registry_address(address: &str) -> Result<()> {
         return Err(Error::invalid(format!("`{}` holds a login", redact(address)))
             .with_hint("leave it out, and use `skills registry login`"));
     }
+    let has_tag = address
+        .strip_prefix(OCI)
+        .and_then(|rest| rest.split_once('/'))
+        .is_some_and(|(_, path)| path.contains([':', '@']));
+    if has_tag || address.contains("://") && address.contains(['?', '#']) {
+        return Err(Error::invalid("a registry's address cannot have a tag, a query or a fragment")
+            .with_hint("end it after its path"));
+    }
     match address.strip_prefix(OCI) {
         Some(_) => super::parse(&format!("{}/skill", address.trim_end_matches('/')), None).map(drop),
         None => super::parse(&format!("{INDEX}{address}"), None).map(drop),

@@ -28,6 +28,10 @@ pub(crate) struct Web<'a> {
     indexes: PathBuf,
     /// The index files of this run, so that each is asked for once.
     seen: Mutex<HashMap<Url, Arc<Fetch>>>,
+    /// Logins that came inside a URL, for this run only.
+    logins: Mutex<HashMap<url::Origin, String>>,
+    /// What [`Web::peek`] fetched, until it is asked for.
+    peeked: Mutex<HashMap<Url, Answer>>,
 }
 
 type Fetch = OnceLock<Result<Option<Vec<u8>>>>;
@@ -136,13 +140,30 @@ pub(crate) fn check_protected(url: &Url) -> Result<()> {
 
 impl<'a> Web<'a> {
     pub fn new(context: &'a Context, indexes: PathBuf) -> Self {
-        Self { context, clients: Clients::default(), indexes, seen: Mutex::default() }
+        Self {
+            context,
+            clients: Clients::default(),
+            indexes,
+            seen: Mutex::default(),
+            logins: Mutex::default(),
+            peeked: Mutex::default(),
+        }
+    }
+
+    /// Sends the login that `spec` came with, if any, to its origin from now on.
+    pub fn accept_login(&self, spec: &crate::spec::Spec) {
+        if let (Some(login), Ok(url)) = (&spec.login, Url::parse(spec.origin.address())) {
+            let header = http::basic(&login.user, &login.password);
+            self.logins.lock().expect("storing does not panic").insert(url.origin(), header);
+        }
     }
 
     /// Sends `call`, and follows redirects. Any status is an answer, once waiting would not help.
     pub fn send(&self, call: &Call<'_>) -> Result<Answer> {
         if self.context.offline {
             return Err(http::offline());
+        } else if let Some(answer) = self.peeked.lock().expect("taking does not panic").remove(&call.url) {
+            return Ok(answer);
         }
         let (mut url, mut backoff, mut redirects) = (call.url.clone(), Backoff::new(self.context), 0);
         loop {
@@ -167,6 +188,14 @@ impl<'a> Web<'a> {
             redirects += 1;
             if redirects > MAX_REDIRECTS || url.scheme() == "https" && next.scheme() != "https" {
                 return Err(Error::network(format!("`{}` redirects too often, or away from HTTPS", shown(&call.url))));
+            }
+            // A form holds a credential, as the header does.
+            if call.method == Method::POST
+                && call.body.is_some_and(|body| !body.is_empty())
+                && next.origin() != url.origin()
+            {
+                return Err(Error::network(format!("`{}` redirects a login to another host", shown(&call.url)))
+                    .with_hint("tell whoever runs the registry"));
             }
             url = next;
         }
@@ -226,8 +255,19 @@ impl<'a> Web<'a> {
 
     /// A `GET` that carries the token of its origin, if there is one.
     pub fn call(&self, url: &Url) -> Result<Call<'static>> {
-        let authorization = tokens::find(&self.context.env, url)?.map(|token| token.header());
+        let authorization = match self.logins.lock().expect("looking up does not panic").get(&url.origin()) {
+            Some(login) => Some(login.clone()),
+            None => tokens::find(&self.context.env, url)?.map(|token| token.header()),
+        };
         Ok(Call { authorization, ..Call::get(url.clone()) })
+    }
+
+    /// Whether the file at `url` is wanted. If so, the next request for it is spared.
+    pub fn peek(&self, url: &Url, max_bytes: u64, is_wanted: fn(&[u8]) -> bool) -> Result<bool> {
+        let answer = self.send(&Call { max_bytes, ..self.call(url)? })?.success()?;
+        let is_wanted = is_wanted(&answer.body);
+        self.peeked.lock().expect("storing does not panic").extend(is_wanted.then(|| (url.clone(), answer)));
+        Ok(is_wanted)
     }
 
     /// The file at a web address, or at a `file:` one.
@@ -262,24 +302,29 @@ impl<'a> Web<'a> {
         });
         let mut call = self.call(url)?;
         match &cached {
-            Some((_, body)) if self.context.offline => return Ok(Some(body.clone())),
+            Some((_, body)) if self.context.offline => return Ok(Some(body.clone()).filter(|body| !body.is_empty())),
             Some((etag, _)) if !etag.is_empty() => call.headers.push((IF_NONE_MATCH.as_str(), etag.clone())),
             _ => {}
         }
         let answer = self.send(&call)?;
-        // A bucket that may not be listed answers 403 for a missing file, and some sites a page for every path.
-        let is_page = answer.status.is_success() && answer.body.trim_ascii_start().starts_with(b"<");
-        match answer.status.as_u16() {
-            304 if cached.is_some() => Ok(cached.map(|(_, body)| body)),
-            403 | 404 | 410 => Ok(None),
-            _ if is_page => Ok(None),
-            _ => {
-                let answer = answer.success()?;
-                let head = format!("{}\n{}\n", answer.header(ETAG.as_str()).unwrap_or_default(), sha256(&answer.body));
-                let _costs_only_time = fs::replace_file(&entry, &[head.as_bytes(), &answer.body], false);
-                Ok(Some(answer.body))
-            }
+        let keep = |etag: &str, body: &[u8]| {
+            let head = format!("{etag}\n{}\n", sha256(body));
+            let _costs_only_time = fs::replace_file(&entry, &[head.as_bytes(), body], false);
+        };
+        // A bucket that may not be listed answers 403 for a missing file, an application 400 for a path
+        // that it does not know, and some sites a page for every path.
+        let text = answer.body.strip_prefix(crate::text::BOM.as_bytes()).unwrap_or(&answer.body);
+        let is_page = answer.status.is_success() && text.trim_ascii_start().starts_with(b"<");
+        if answer.status == StatusCode::NOT_MODIFIED && cached.is_some() {
+            return Ok(cached.map(|(_, body)| body));
+        } else if is_page || matches!(answer.status.as_u16(), 400 | 403 | 404 | 410) {
+            // An empty copy says, offline, that there was none.
+            keep("", &[]);
+            return Ok(None);
         }
+        let answer = answer.success()?;
+        keep(answer.header(ETAG.as_str()).unwrap_or_default(), &answer.body);
+        Ok(Some(answer.body))
     }
 }
 

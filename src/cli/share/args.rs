@@ -99,7 +99,7 @@ pub struct NamedArgs {
 pub struct LoginArgs {
     /// A registry's name or address
     pub registry: String,
-    /// Accepted for symmetry: a token always belongs to you
+    /// Whose manifest has the name. The token is always yours alone
     #[command(flatten)]
     pub scope: ScopeArgs,
     #[command(flatten)]

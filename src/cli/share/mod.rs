@@ -73,10 +73,11 @@ impl Commands<'_> {
 
     /// Logs in with `Some`, and out with `None`.
     fn log(&self, args: &LoginArgs, username: Option<Option<String>>) -> Result<()> {
-        let (origin, is_login, dry_run) =
-            (self.workspace.login_origin(&args.registry)?, username.is_some(), args.write.dry_run);
+        let (is_login, dry_run) = (username.is_some(), args.write.dry_run);
         let mut options = LoginOptions::default();
-        (options.registry, options.username, options.dry_run) = (args.registry.clone(), username.flatten(), dry_run);
+        (options.registry, options.scope) = (args.registry.clone(), args.scope.named());
+        (options.username, options.dry_run) = (username.flatten(), dry_run);
+        let origin = self.workspace.login_origin(&options)?;
         let changed = if is_login {
             self.workspace.login(&options, &self.read_token(&origin)?).map(|()| true)?
         } else {

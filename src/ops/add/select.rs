@@ -8,11 +8,12 @@ use crate::frontend::Notice;
 use crate::install::{Session, Site};
 use crate::lockfile::Pin;
 use crate::manifest::Request;
-use crate::ops::browse::{Opened, Reached, pick_among};
+use crate::ops::browse::{Opened, Reached, ask_among, pick_among};
 use crate::resolve::{Locked, Resolver};
 use crate::skill::{Frontmatter, folder_name};
 use crate::source::{Home, Offer, Plugin};
 use crate::spec::{Origin, Spec};
+use crate::text::some_of;
 use crate::tree::path;
 
 /// A skill that was chosen, under the name that it would get.
@@ -55,13 +56,26 @@ impl<'a> Selector<'a> {
         }
         let is_everything = options.names(&spec).is_empty() && (options.yes || options.wants_all(&spec));
         let (mut selection, has_login) = (Selection { is_everything, ..Selection::default() }, spec.login.is_some());
+        if has_signed_query(&spec.origin) {
+            let notice = Notice::warning(
+                "secret-in-url",
+                "the URL seems to hold a token, and skills.toml and skills.lock will hold the URL",
+            );
+            self.site
+                .context
+                .notify(notice.with_hint("do not commit them so; `skills registry login URL` keeps a token apart"));
+        }
         match Reached::new(self.site, self.resolver, spec, options)? {
             Reached::Files(opened) => self.among_files(*opened, &mut selection)?,
             Reached::Registry(spec) => self.in_registry(&spec, &mut selection)?,
         }
         if has_login {
             let notice = Notice::warning("login-not-stored", "the login in the URL was used, but is not stored");
-            self.site.context.notify(notice.with_hint("for later installs, set up a git credential helper"));
+            let hint = match selection.picks.iter().all(|pick| pick.spec.origin.is_git()) {
+                true => "for later installs, set up a git credential helper",
+                false => "for later installs, run `skills registry login URL --username NAME`",
+            };
+            self.site.context.notify(notice.with_hint(hint));
         }
         match selection.picks.len() {
             _ if !selection.misses.is_empty() => Ok(selection),
@@ -138,6 +152,14 @@ impl<'a> Selector<'a> {
                 }
                 _ => {}
             }
+            if let (Ok(locked), false) = (&locked, is_by_name) {
+                let own = Frontmatter::parse(locked.tree.skill_file(), &upstream, &context.config.limits);
+                let known = [folder_name(&upstream), folder_name(&own.map(|read| read.name).unwrap_or_default())];
+                for other in self.options.names(spec).into_iter().filter(|other| !known.contains(&folder_name(other))) {
+                    let error = Error::not_found(format!("{label}: there is no skill `{other}`, only `{upstream}`"));
+                    selection.misses.push((other, error.with_hint("each skill there has an address of its own")));
+                }
+            }
             let found = locked.map(|locked| Found::New(Box::new(locked)));
             selection.picks.push(Pick { name, spec: request.spec, label: format!("`{upstream}` (in {label})"), found });
         }
@@ -182,15 +204,19 @@ impl<'a> Selector<'a> {
         let choices: Vec<_> = skills
             .chain(plugins.iter().map(|plugin| (plugin.name.clone(), format!("(plugin) {}", plugin.description))))
             .collect();
-        let mut picked = pick_among(self.site.context, &opened.label, &choices, selection.is_everything)?;
-        if selection.is_everything && offers.is_empty() {
-            picked.clear();
-        }
-        if picked.is_empty() && !plugins.is_empty() {
-            return Err(opened
-                .about(Error::invalid("all its plugins are in other repositories"))
-                .with_hint("name some with `--skill`; `--list` shows them"));
-        }
+        let context = self.site.context;
+        let picked = match offers.is_empty() {
+            false => pick_among(context, &opened.label, &choices, selection.is_everything)?,
+            true if context.frontend.is_interactive() && !selection.is_everything => {
+                ask_among(context, &opened.label, &choices)?
+            }
+            true => {
+                let names = some_of(plugins.iter().map(|plugin| &plugin.name));
+                return Err(opened
+                    .about(Error::invalid(format!("all its plugins are in other repositories: {names}")))
+                    .with_hint("name some with `--skill`; `--list` describes them"));
+            }
+        };
         let count = offers.len();
         let offers = offers.into_iter().enumerate().filter(|(index, _)| picked.contains(index)).map(|(_, offer)| offer);
         let plugins = plugins
@@ -256,4 +282,11 @@ fn named(opened: &mut Opened<'_>, names: &[String], selection: &mut Selection) -
         }
     }
     Ok((offers, chosen))
+}
+
+/// A download's query is part of its address, and so is stored.
+fn has_signed_query(origin: &Origin) -> bool {
+    let is_secret =
+        |key: &str| ["token", "sig", "signature", "key", "secret", "password"].iter().any(|end| key.ends_with(end));
+    url::Url::parse(origin.address()).is_ok_and(|url| url.query_pairs().any(|(key, _)| is_secret(&key.to_lowercase())))
 }

@@ -10,7 +10,7 @@ use crate::frontend::Notice;
 use crate::ops::{Severity, ValidateOptions, Workspace};
 use crate::skill::{Frontmatter, SKILL_FILE, folder_name};
 use crate::source::{LocalBase, LocalFiles};
-use crate::tree::{Layout, Tree, is_litter};
+use crate::tree::{Layout, Tree, is_litter, path};
 use crate::version::{Version, parse_loosely};
 use crate::{archive, fs, registry};
 
@@ -20,7 +20,7 @@ use crate::{archive, fs, registry};
 pub struct PackOptions {
     /// The skill's folder.
     pub path: PathBuf,
-    /// The archive, or a folder for it. By default it is `NAME-VERSION.tar.gz` in the working directory.
+    /// The archive if it ends in `.gz` or `.tgz`, or else a folder for it. By default it is `NAME-VERSION.tar.gz` in the working directory.
     pub output: Option<PathBuf>,
     /// Go on although a file looks like a secret.
     pub allow_secrets: bool,
@@ -30,6 +30,7 @@ pub struct PackOptions {
 
 /// A skill that was packed or published.
 #[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Package {
     /// As written in its `SKILL.md`.
@@ -74,16 +75,13 @@ impl Workspace {
     /// Writes a tar.gz with `SKILL.md` at its root. The same files always give the same bytes.
     pub fn pack(&self, options: &PackOptions) -> Result<Package> {
         let working_dir = &self.context.env.working_dir;
-        let named = options.output.as_ref().map(|output| fs::physical(&working_dir.join(output)));
-        let prepared =
-            self.prepare(&options.path, named.as_deref().filter(|path| !path.is_dir()), options.allow_secrets)?;
+        let output = fs::physical(&working_dir.join(options.output.as_deref().unwrap_or(Path::new("."))));
+        let is_file = output.is_file()
+            || !output.is_dir() && output.extension().is_some_and(|ending| ending == "gz" || ending == "tgz");
+        let prepared = self.prepare(&options.path, is_file.then_some(&output), options.allow_secrets)?;
         let version = prepared.version.as_ref().map(|version| format!("-{version}")).unwrap_or_default();
-        let place = match named.unwrap_or_else(|| working_dir.clone()) {
-            folder if folder.is_dir() => {
-                folder.join(format!("{}{version}.tar.gz", folder_name(&prepared.frontmatter.name)))
-            }
-            file => file,
-        };
+        let own_name = format!("{}{version}.tar.gz", folder_name(&prepared.frontmatter.name));
+        let place = if is_file { output } else { output.join(own_name) };
         let old = fs::read_if_present(&place)?;
         if old.as_ref().is_some_and(|old| !old.starts_with(&[0x1f, 0x8b]) && !old.is_empty()) {
             return Err(Error::conflict(format!("`{}` exists, and is no archive", self.context.show(&place)))
@@ -121,10 +119,23 @@ impl Workspace {
             .for_each(|(code, remark)| context.notify(Notice::warning(code, format!("{}: {remark}", typed.display()))));
         let frontmatter = Frontmatter::parse(whole.skill_file(), "", limits)
             .map_err(|finding| about(Error::invalid(finding.located(SKILL_FILE))))?;
-        let is_earlier_archive =
-            |path: &str| path.starts_with(&frontmatter.name) && path.ends_with(".tar.gz") && !path.contains('/');
+        let is_earlier_archive = |file: &str| {
+            let rest = path::last_part(file).strip_prefix(&folder_name(&frontmatter.name));
+            rest.and_then(|rest| rest.strip_suffix(".tar.gz")).is_some_and(|version| {
+                version.is_empty() || version.strip_prefix('-').is_some_and(|version| Version::parse(version).is_ok())
+            })
+        };
         let mut kept = whole.files().clone();
-        kept.retain(|path, _| !is_litter(path) && !is_earlier_archive(path));
+        kept.retain(|path, file| {
+            if is_earlier_archive(path) {
+                context.notify(Notice::note(
+                    "earlier-archive",
+                    format!("`{path}` is an earlier archive, and was left out"),
+                ));
+                return false;
+            }
+            !is_litter(path) && !archive::is_mac_metadata(path, &file.content)
+        });
         let tree = Tree::new(kept)?;
         let secrets: String = secrets::find(&tree).iter().map(|finding| format!("\n  {finding}")).collect();
         if !secrets.is_empty() && !allows_secrets {

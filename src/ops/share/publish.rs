@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::fs;
 use crate::install::Site;
 use crate::ops::Workspace;
-use crate::registry::format::{Published, is_index_name};
+use crate::registry::format::{HOME, Published, is_index_name};
 use crate::registry::oci::Repository;
 use crate::registry::writer::Writer;
 use crate::registry::{self, already_published};
@@ -52,7 +52,8 @@ pub struct YankOptions {
 
 enum Destination {
     Folder(PathBuf),
-    Oci(String),
+    /// With whether it was typed out, and so may be one skill's own repository.
+    Oci(String, bool),
 }
 
 impl Workspace {
@@ -60,11 +61,11 @@ impl Workspace {
     /// publishing the same files again does nothing.
     pub fn publish(&self, options: &PublishOptions) -> Result<Vec<Package>> {
         let destination = self.destination(&options.to)?;
-        let folder = if let Destination::Folder(folder) = &destination { Some(&**folder) } else { None };
+        let folder = if let Destination::Folder(folder) = &destination { Some(folder.join(HOME)) } else { None };
         let given = options.version.as_deref().map(parse_version).transpose()?;
         let mut skills: Vec<(Prepared, Version)> = Vec::new();
         for typed in &options.paths {
-            let mut prepared = self.prepare(typed, folder, options.allow_secrets)?;
+            let mut prepared = self.prepare(typed, folder.as_deref(), options.allow_secrets)?;
             let version = check(&prepared, given.as_ref(), &skills).map_err(|error| error.about(typed.display()))?;
             prepared.version = Some(version.clone());
             skills.push((prepared, version));
@@ -92,19 +93,21 @@ impl Workspace {
         match destination {
             Destination::Folder(folder) => {
                 let mut writer = Writer::open(&self.context, folder, dry_run)?;
-                for (skill, version) in skills {
+                let added = skills.iter().try_for_each(|(skill, version)| {
                     let changed = add_release(&mut writer, skill, version)
                         .map_err(|error| error.about(&skill.frontmatter.name))?;
                     packages.push(skill.package(folder.display().to_string(), changed));
-                }
-                writer.finish()?;
+                    Ok(())
+                });
+                // If another publisher took a version meanwhile, the index still gets those before it.
+                writer.finish().and(added)?;
             }
-            Destination::Oci(prefix) => {
+            Destination::Oci(prefix, is_typed) => {
                 let resolver = Resolver::new(&self.context, Default::default());
                 for (skill, version) in skills {
                     let name = &skill.frontmatter.name;
-                    let source =
-                        if path::last_part(prefix) == name { prefix.clone() } else { format!("{prefix}/{name}") };
+                    let is_own = *is_typed && skills.len() == 1 && path::last_part(prefix) == name;
+                    let source = if is_own { prefix.clone() } else { format!("{prefix}/{name}") };
                     let repository = Repository::new(&resolver.web, spec::parse(&source, None)?.origin.address())?;
                     let changed = repository
                         .push(&skill.tree, &skill.frontmatter, version, dry_run)
@@ -150,9 +153,15 @@ impl Workspace {
         let (context, env) = (&self.context, &self.context.env);
         let site = Site::project(context).unwrap_or_else(|| Site::global(context));
         let registries = if spec::check_registry_name(typed).is_ok() { site.registries()? } else { Default::default() };
-        let (address, base) = registries.get(typed).map_or((typed, &env.working_dir), |address| (address, &site.root));
-        if address.starts_with("oci://") {
-            return Ok(Destination::Oci(address.trim_end_matches('/').to_owned()));
+        let named = if registries.contains_key(typed) { Some(self.registry_named(typed, None)?) } else { None };
+        let (address, base) = named.as_deref().map_or((typed, &env.working_dir), |address| (address, &site.root));
+        let address = address.strip_prefix("file://").unwrap_or(address);
+        if typed == spec::CLAWHUB_NAME {
+            return Err(Error::invalid("ClawHub cannot be published to")
+                .with_hint("use its own client; a folder of that name is `./clawhub`"));
+        } else if address.starts_with("oci://") {
+            spec::check_registry_address(address)?;
+            return Ok(Destination::Oci(address.trim_end_matches('/').to_owned(), named.is_none()));
         } else if address.contains("://") {
             return Err(Error::invalid(format!(
                 "`{}` is only read, and cannot be published to",

@@ -30,6 +30,8 @@ pub struct RegistryOptions {
 pub struct LoginOptions {
     /// A registry's name or address.
     pub registry: String,
+    /// Whose manifest has that name, where the project's and the user's differ.
+    pub scope: Option<Scope>,
     /// With one, the token is sent as a password.
     pub username: Option<String>,
     /// Report what would be done.
@@ -134,9 +136,9 @@ impl Workspace {
         self.describe_registry(name.clone(), address, site.scope)
     }
 
-    /// The origin that a token for `registry`, a name or an address, is bound to.
-    pub fn login_origin(&self, registry: &str) -> Result<String> {
-        Ok(self.origin_named(registry)?.origin().ascii_serialization())
+    /// The origin that a token for this registry is bound to.
+    pub fn login_origin(&self, options: &LoginOptions) -> Result<String> {
+        Ok(self.origin_named(options)?.origin().ascii_serialization())
     }
 
     /// Stores a token in a file that only the user can read.
@@ -147,20 +149,38 @@ impl Workspace {
                 .with_hint("pipe it in, as in `echo \"$TOKEN\" | skills registry login NAME`"));
         }
         let token = Token { username: options.username.clone(), token: token.to_owned() };
-        tokens::store(&self.context.env, &self.origin_named(&options.registry)?, Some(token), options.dry_run).map(drop)
+        tokens::store(&self.context.env, &self.origin_named(options)?, Some(token), options.dry_run).map(drop)
     }
 
     /// Forgets a stored token, and returns whether there was one.
     pub fn logout(&self, options: &LoginOptions) -> Result<bool> {
-        tokens::store(&self.context.env, &self.origin_named(&options.registry)?, None, options.dry_run)
+        tokens::store(&self.context.env, &self.origin_named(options)?, None, options.dry_run)
     }
 
-    fn origin_named(&self, registry: &str) -> Result<Url> {
-        let site = Site::project(&self.context).unwrap_or_else(|| Site::global(&self.context));
-        let address = match registry {
+    /// The address that a token or a skill may be sent to. A cloned project cannot take over a name of the user's.
+    pub(super) fn registry_named(&self, name: &str, scope: Option<Scope>) -> Result<String> {
+        let global = Site::global(&self.context);
+        let own = global.own_registries()?.remove(name);
+        let Some(project) = Site::project(&self.context).filter(|_| scope != Some(Scope::Global)) else {
+            return own.ok_or_else(|| unknown(name));
+        };
+        let address = project.registries()?.remove(name).ok_or_else(|| unknown(name))?;
+        let place = |site: &Site<'_>, address: &str| match address.contains("://") {
+            true => address.trim_end_matches('/').into(),
+            false => crate::fs::physical(&self.context.env.locate(&site.root, address)),
+        };
+        match own.filter(|own| scope.is_none() && place(&global, own) != place(&project, &address)) {
+            Some(own) => Err(Error::conflict(format!("`{name}` is `{address}` in this project, but `{own}` for you"))
+                .with_hint("give the address that you mean in place of the name")),
+            None => Ok(address),
+        }
+    }
+
+    fn origin_named(&self, options: &LoginOptions) -> Result<Url> {
+        let address = match options.registry.as_str() {
             CLAWHUB_NAME => clawhub::address(&self.context.env).to_owned(),
             address if address.contains("://") => address.to_owned(),
-            name => site.registries()?.remove(name).ok_or_else(|| unknown(name))?,
+            name => self.registry_named(name, options.scope)?,
         };
         let origin = origin_of(&address).map_err(|error| error.or_hint("a registry in a folder needs no login"))?;
         web::check_protected(&origin).map(|()| origin)

@@ -70,6 +70,8 @@ impl Workspace {
         let (resolver, configured) = (Resolver::new(context, site.local_base()), site.registries()?);
         let known = || configured.keys().map(String::as_str).chain([PUBLIC, CLAWHUB_NAME]);
         let mut asked: Vec<&str> = options.registries.iter().map(String::as_str).collect();
+        asked.sort_unstable();
+        asked.dedup();
         if let Some(name) = asked.iter().find(|name| known().all(|other| other != **name)) {
             let hint = did_you_mean(name, known()).unwrap_or_else(|| "`skills registry list` shows them".to_owned());
             return Err(Error::not_found(format!("there is no registry called `{name}`")).with_hint(hint));
@@ -80,8 +82,9 @@ impl Workspace {
             asked.extend((context.config.public_search && !context.offline).then_some(PUBLIC));
         }
         if asked.is_empty() {
-            return Err(Error::not_found("there is no registry to search")
-                .with_hint("add one with `skills registry add NAME URL`; the public search is off"));
+            let why = if context.offline { "skills.sh needs the network" } else { "`search.public` is off" };
+            return Err(Error::not_found(format!("there is no registry to search, and {why}"))
+                .with_hint("add one with `skills registry add NAME URL`"));
         }
         let (query, limit) = (options.query.to_lowercase(), options.limit.unwrap_or(DEFAULT_LIMIT));
         let answers = parallel::map(asked, parallel::CONNECTIONS, |name| {
@@ -96,10 +99,11 @@ impl Workspace {
         for answer in answers {
             match answer {
                 // A hit that we could not install, or that names a path of this machine, is no use.
-                Ok(hits) => report.hits.extend(
-                    hits.into_iter()
-                        .filter(|hit| spec::parse(&hit.source, None).is_ok_and(|spec| !spec.origin.is_local())),
-                ),
+                Ok(hits) => report.hits.extend(hits.into_iter().filter(|hit| {
+                    spec::parse(&hit.source, None).is_ok_and(|spec| {
+                        spec.registry.as_ref() == Some(&hit.registry) || !spec.origin.is_on_this_machine()
+                    })
+                })),
                 Err(error) => report.failures.push(error),
             }
         }

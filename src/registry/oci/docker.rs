@@ -31,7 +31,7 @@ pub(super) fn login(env: &Environment, host: &str) -> Result<Option<Token>> {
 fn stored(auths: &Value, server: &str) -> Option<Token> {
     let host_of = |key: &'_ str| key.split("://").last().and_then(|rest| rest.split('/').next()).map(String::from);
     let (_, entry) = auths.as_object()?.iter().find(|(key, _)| host_of(key) == host_of(server))?;
-    if let Some(token) = entry["identitytoken"].as_str() {
+    if let Some(token) = entry["identitytoken"].as_str().filter(|token| !token.is_empty()) {
         return Some(Token { username: Some(IDENTITY_USER.to_owned()), token: token.to_owned() });
     }
     let pair =
