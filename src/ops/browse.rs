@@ -8,7 +8,7 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::frontend::{Choice, Notice};
 use crate::install::Site;
 use crate::manifest::Request;
-use crate::registry::index::Index;
+use crate::registry::index::{self, Index};
 use crate::resolve::Resolver;
 use crate::skill::folder_name;
 use crate::source::{Candidate, Home, Offer, Plugin, Source};
@@ -137,6 +137,13 @@ impl<'a> Reached<'a> {
         }
         let label = if spec.origin.is_local() { options.source.clone() } else { spec.origin.short().to_owned() };
         let about = |error: Error| options.or_folder_hint(site, error.about(&label));
+        // Walking a large registry's archives for a `SKILL.md` would take long, and find none.
+        if spec.origin.is_local()
+            && spec.path.is_empty()
+            && index::fills(&site.context.env.locate(&site.root, spec.origin.as_str()))
+        {
+            return Ok(Self::Registry(Box::new(Spec { origin: Origin::index(spec.origin.as_str()), ..spec })));
+        }
         let mut spec = spec;
         let mut connect = || {
             let mut source = resolver.source(&spec.origin, spec.login.as_ref())?;

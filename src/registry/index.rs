@@ -163,6 +163,17 @@ impl<'a> Index<'a> {
     }
 }
 
+/// Whether `folder` is a registry of ours, and has no other place for a skill.
+pub(crate) fn fills(folder: &Path) -> bool {
+    let folder = crate::fs::physical(folder);
+    let is_no_skill = |entry: &fs_err::DirEntry| match entry.file_name() {
+        name if name == ".well-known" || name == ".git" => true,
+        name => name != SKILL_FILE && entry.path().is_file(),
+    };
+    folder.join(HOME).join("archives").is_dir()
+        && crate::fs::entries(&folder).is_ok_and(|entries| entries.iter().all(is_no_skill))
+}
+
 fn read_entry(entry: &Value, has_artifacts: bool) -> Result<(Listed, Entry), String> {
     let text = |key: &str| entry[key].as_str().map(String::from).ok_or(format!("it has no `{key}`"));
     let listed = Listed { name: text("name")?, description: text("description")?, version: text("version").ok() };

@@ -135,6 +135,15 @@ fn a_registry_that_contradicts_itself_changes_nothing() {
 }
 
 #[test]
+fn a_folder_that_also_holds_skills_is_no_registry_unless_it_is_called_one() {
+    let s = sandbox();
+    publish(&s, "pdf", &["1.0.0"]);
+    s.skill("../site/skills/tdd");
+    assert_eq!(s.run("add ../site --list --json").ok().column("name"), ["tdd"]);
+    assert_eq!(s.run("add registry+../site --list --json").ok().column("name"), ["pdf"]);
+}
+
+#[test]
 fn a_folder_with_a_broken_index_says_so() {
     let s = sandbox();
     s.write(&format!("../site/{HOME}/index.json"), "{\"skills\": [");
