@@ -61,6 +61,9 @@ Register-ArgumentCompleter -Native -CommandName 'skills' -ScriptBlock {
             [CompletionResult]::new('pack', 'pack', [CompletionResultType]::ParameterValue, 'Write a skill to a reproducible tar.gz')
             [CompletionResult]::new('publish', 'publish', [CompletionResultType]::ParameterValue, 'Publish skills to a registry in a folder, or to an OCI registry')
             [CompletionResult]::new('yank', 'yank', [CompletionResultType]::ParameterValue, 'Hide a published version from new installs')
+            [CompletionResult]::new('run', 'run', [CompletionResultType]::ParameterValue, 'Run skills with a model, at the terminal or in a script')
+            [CompletionResult]::new('eval', 'eval', [CompletionResultType]::ParameterValue, 'Test whether a model loads a skill for the right prompts')
+            [CompletionResult]::new('threads', 'threads', [CompletionResultType]::ParameterValue, 'List, show and delete the conversations of `skills run`')
             [CompletionResult]::new('agents', 'agents', [CompletionResultType]::ParameterValue, 'List the agents and their folders')
             [CompletionResult]::new('cache', 'cache', [CompletionResultType]::ParameterValue, 'Look at the cache, or make it smaller')
             [CompletionResult]::new('completions', 'completions', [CompletionResultType]::ParameterValue, 'Print a completion script for a shell')
@@ -751,6 +754,134 @@ Register-ArgumentCompleter -Native -CommandName 'skills' -ScriptBlock {
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
             break
         }
+        'skills;run' {
+            [CompletionResult]::new('-s', '-s', [CompletionResultType]::ParameterName, 'Start with this skill: a name, or a source such as owner/repo@pdf')
+            [CompletionResult]::new('--skill', '--skill', [CompletionResultType]::ParameterName, 'Start with this skill: a name, or a source such as owner/repo@pdf')
+            [CompletionResult]::new('-m', '-m', [CompletionResultType]::ParameterName, 'Send this first, then go on at the terminal')
+            [CompletionResult]::new('--message', '--message', [CompletionResultType]::ParameterName, 'Send this first, then go on at the terminal')
+            [CompletionResult]::new('-n', '-n', [CompletionResultType]::ParameterName, 'Do this one task, ask nothing, and exit')
+            [CompletionResult]::new('--non-interactive', '--non-interactive', [CompletionResultType]::ParameterName, 'Do this one task, ask nothing, and exit')
+            [CompletionResult]::new('-r', '-r', [CompletionResultType]::ParameterName, 'Go on with a conversation; by default this project''s latest')
+            [CompletionResult]::new('--resume', '--resume', [CompletionResultType]::ParameterName, 'Go on with a conversation; by default this project''s latest')
+            [CompletionResult]::new('-M', '-M ', [CompletionResultType]::ParameterName, 'Of anthropic, openai, deepseek, ollama, llamacpp, or a provider in config.toml')
+            [CompletionResult]::new('--model', '--model', [CompletionResultType]::ParameterName, 'Of anthropic, openai, deepseek, ollama, llamacpp, or a provider in config.toml')
+            [CompletionResult]::new('-a', '-a', [CompletionResultType]::ParameterName, 'The Deep Agents profile; a new name starts one')
+            [CompletionResult]::new('--agent', '--agent', [CompletionResultType]::ParameterName, 'The Deep Agents profile; a new name starts one')
+            [CompletionResult]::new('--like', '--like', [CompletionResultType]::ParameterName, 'Find skills as this agent does (see `skills agents`)')
+            [CompletionResult]::new('--skills-dir', '--skills-dir', [CompletionResultType]::ParameterName, 'A further folder of skills, which beats the others')
+            [CompletionResult]::new('-S', '-S ', [CompletionResultType]::ParameterName, 'Commands that run unasked: a comma-separated list, `recommended` or `all`')
+            [CompletionResult]::new('--shell-allow-list', '--shell-allow-list', [CompletionResultType]::ParameterName, 'Commands that run unasked: a comma-separated list, `recommended` or `all`')
+            [CompletionResult]::new('--add-dir', '--add-dir', [CompletionResultType]::ParameterName, 'A further folder that tools may read and write')
+            [CompletionResult]::new('--max-turns', '--max-turns', [CompletionResultType]::ParameterName, 'Give up on a request after so many replies of the model')
+            [CompletionResult]::new('--timeout', '--timeout', [CompletionResultType]::ParameterName, 'Give up on a request after so long, with exit code 124')
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('-q', '-q', [CompletionResultType]::ParameterName, 'Print only the answer, and exit')
+            [CompletionResult]::new('--quiet', '--quiet', [CompletionResultType]::ParameterName, 'Print only the answer, and exit')
+            [CompletionResult]::new('--no-stream', '--no-stream', [CompletionResultType]::ParameterName, 'Print each message once it is complete')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print events and token usage as JSON, one to a line, and exit')
+            [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Print the prompt, and send nothing')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Fail rather than make a connection')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show every request and every warning')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'skills;eval' {
+            [CompletionResult]::new('--runs', '--runs', [CompletionResultType]::ParameterName, 'Try each prompt so many times')
+            [CompletionResult]::new('--min', '--min', [CompletionResultType]::ParameterName, 'Exit 1 if either rate is below this, such as 0.8 or 80%')
+            [CompletionResult]::new('-M', '-M ', [CompletionResultType]::ParameterName, 'Of anthropic, openai, deepseek, ollama, llamacpp, or a provider in config.toml')
+            [CompletionResult]::new('--model', '--model', [CompletionResultType]::ParameterName, 'Of anthropic, openai, deepseek, ollama, llamacpp, or a provider in config.toml')
+            [CompletionResult]::new('-a', '-a', [CompletionResultType]::ParameterName, 'The Deep Agents profile; a new name starts one')
+            [CompletionResult]::new('--agent', '--agent', [CompletionResultType]::ParameterName, 'The Deep Agents profile; a new name starts one')
+            [CompletionResult]::new('--like', '--like', [CompletionResultType]::ParameterName, 'Find skills as this agent does (see `skills agents`)')
+            [CompletionResult]::new('--skills-dir', '--skills-dir', [CompletionResultType]::ParameterName, 'A further folder of skills, which beats the others')
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Fail rather than make a connection')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show every request and every warning')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'skills;threads' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Fail rather than make a connection')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show every request and every warning')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List this project''s conversations, latest first')
+            [CompletionResult]::new('show', 'show', [CompletionResultType]::ParameterValue, 'Print a conversation')
+            [CompletionResult]::new('delete', 'delete', [CompletionResultType]::ParameterValue, 'Delete conversations')
+            [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
+            break
+        }
+        'skills;threads;list' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--all', '--all', [CompletionResultType]::ParameterName, 'Those of every project')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Fail rather than make a connection')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show every request and every warning')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'skills;threads;show' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Fail rather than make a connection')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show every request and every warning')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'skills;threads;delete' {
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--all', '--all', [CompletionResultType]::ParameterName, 'Every conversation of every project')
+            [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Show what would change, and change nothing')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Fail rather than make a connection')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show every request and every warning')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'skills;threads;help' {
+            [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List this project''s conversations, latest first')
+            [CompletionResult]::new('show', 'show', [CompletionResultType]::ParameterValue, 'Print a conversation')
+            [CompletionResult]::new('delete', 'delete', [CompletionResultType]::ParameterValue, 'Delete conversations')
+            [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
+            break
+        }
+        'skills;threads;help;list' {
+            break
+        }
+        'skills;threads;help;show' {
+            break
+        }
+        'skills;threads;help;delete' {
+            break
+        }
+        'skills;threads;help;help' {
+            break
+        }
         'skills;agents' {
             [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
             [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
@@ -761,6 +892,34 @@ Register-ArgumentCompleter -Native -CommandName 'skills' -ScriptBlock {
             [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show every request and every warning')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('reset', 'reset', [CompletionResultType]::ParameterValue, 'Restore a Deep Agents profile''s AGENTS.md, and keep a backup')
+            [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
+            break
+        }
+        'skills;agents;reset' {
+            [CompletionResult]::new('-a', '-a', [CompletionResultType]::ParameterName, 'The profile')
+            [CompletionResult]::new('--agent', '--agent', [CompletionResultType]::ParameterName, 'The profile')
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Show what would change, and change nothing')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Fail rather than make a connection')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show every request and every warning')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'skills;agents;help' {
+            [CompletionResult]::new('reset', 'reset', [CompletionResultType]::ParameterValue, 'Restore a Deep Agents profile''s AGENTS.md, and keep a backup')
+            [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
+            break
+        }
+        'skills;agents;help;reset' {
+            break
+        }
+        'skills;agents;help;help' {
             break
         }
         'skills;cache' {
@@ -901,6 +1060,9 @@ Register-ArgumentCompleter -Native -CommandName 'skills' -ScriptBlock {
             [CompletionResult]::new('pack', 'pack', [CompletionResultType]::ParameterValue, 'Write a skill to a reproducible tar.gz')
             [CompletionResult]::new('publish', 'publish', [CompletionResultType]::ParameterValue, 'Publish skills to a registry in a folder, or to an OCI registry')
             [CompletionResult]::new('yank', 'yank', [CompletionResultType]::ParameterValue, 'Hide a published version from new installs')
+            [CompletionResult]::new('run', 'run', [CompletionResultType]::ParameterValue, 'Run skills with a model, at the terminal or in a script')
+            [CompletionResult]::new('eval', 'eval', [CompletionResultType]::ParameterValue, 'Test whether a model loads a skill for the right prompts')
+            [CompletionResult]::new('threads', 'threads', [CompletionResultType]::ParameterValue, 'List, show and delete the conversations of `skills run`')
             [CompletionResult]::new('agents', 'agents', [CompletionResultType]::ParameterValue, 'List the agents and their folders')
             [CompletionResult]::new('cache', 'cache', [CompletionResultType]::ParameterValue, 'Look at the cache, or make it smaller')
             [CompletionResult]::new('completions', 'completions', [CompletionResultType]::ParameterValue, 'Print a completion script for a shell')
@@ -1006,7 +1168,32 @@ Register-ArgumentCompleter -Native -CommandName 'skills' -ScriptBlock {
         'skills;help;yank' {
             break
         }
+        'skills;help;run' {
+            break
+        }
+        'skills;help;eval' {
+            break
+        }
+        'skills;help;threads' {
+            [CompletionResult]::new('list', 'list', [CompletionResultType]::ParameterValue, 'List this project''s conversations, latest first')
+            [CompletionResult]::new('show', 'show', [CompletionResultType]::ParameterValue, 'Print a conversation')
+            [CompletionResult]::new('delete', 'delete', [CompletionResultType]::ParameterValue, 'Delete conversations')
+            break
+        }
+        'skills;help;threads;list' {
+            break
+        }
+        'skills;help;threads;show' {
+            break
+        }
+        'skills;help;threads;delete' {
+            break
+        }
         'skills;help;agents' {
+            [CompletionResult]::new('reset', 'reset', [CompletionResultType]::ParameterValue, 'Restore a Deep Agents profile''s AGENTS.md, and keep a backup')
+            break
+        }
+        'skills;help;agents;reset' {
             break
         }
         'skills;help;cache' {

@@ -57,6 +57,13 @@ impl<'a> Cache<'a> {
         self.folder.join(INDEXES)
     }
 
+    /// Where skills lie that are run without being installed. Cleaning removes them.
+    #[cfg(feature = "runner")]
+    pub fn unpacked(&self) -> PathBuf {
+        self.mark_in_use();
+        self.folder.join(DOWNLOADS).join("run")
+    }
+
     pub fn size(&self) -> io::Result<u64> {
         Ok(fs::size(&self.folder.join(TREES))? + fs::size(&self.folder.join(DOWNLOADS))? + fs::size(&self.indexes())?)
     }

@@ -32,6 +32,9 @@ struct RawConfig {
     allow_outside_project: Vec<String>,
     limits: BTreeMap<String, u64>,
     network: RawNetwork,
+    /// The runner reads this itself.
+    #[serde(rename = "run")]
+    _run: serde::de::IgnoredAny,
     search: RawSearch,
 }
 

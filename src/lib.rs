@@ -59,10 +59,14 @@ mod install;
 mod resolve;
 
 mod ops;
+#[cfg(feature = "runner")]
+mod runner;
 
 pub use catalog::{Catalog, Skill, Storage};
 pub use error::{Error, ErrorKind, Result};
 pub use frontend::{Choice, Frontend, Level, Notice, Progress, Stage};
 pub use install::Scope;
 pub use ops::*;
+#[cfg(feature = "runner")]
+pub use runner::*;
 pub use tree::{ChangeKind, FileChange};

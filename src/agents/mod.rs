@@ -15,7 +15,7 @@ use crate::text::did_you_mean;
 
 pub(crate) const UNIVERSAL: &str = "universal";
 const PROFILE: &str = "{profile}";
-const DEFAULT_PROFILE: &str = "agent";
+pub(crate) const DEFAULT_PROFILE: &str = "agent";
 
 /// Which folder links an agent loads skills through.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

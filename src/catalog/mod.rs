@@ -120,6 +120,11 @@ impl Catalog {
         self.skills.insert(skill.name().to_owned(), skill);
     }
 
+    #[cfg(feature = "runner")]
+    pub(crate) fn remove(&mut self, name: &str) -> Option<Skill> {
+        self.skills.remove(name)
+    }
+
     pub(crate) fn skip(&mut self, error: Error) {
         self.skipped.push(error);
     }

@@ -73,9 +73,19 @@ pub(crate) struct View<'a> {
 
 impl<'a> View<'a> {
     pub fn new(context: &'a Context, scanner: &Scanner, agent: &Agent, start: &Path) -> Self {
+        Self::with_place(context, scanner, agent, start, None)
+    }
+
+    /// As if the agent took `project` for the project, whatever its own way to find one.
+    #[cfg(feature = "runner")]
+    pub fn in_project(context: &'a Context, scanner: &Scanner, agent: &Agent, project: &Path) -> Self {
+        Self::with_place(context, scanner, agent, project, Some(Place { folders: vec![project.into()], closed: None }))
+    }
+
+    fn with_place(context: &'a Context, scanner: &Scanner, agent: &Agent, start: &Path, place: Option<Place>) -> Self {
         let rules = agent.row.rules.unwrap_or(&NO_RULES);
         let settings = Settings { env: &context.env, agent, faults: Default::default() };
-        let place = Place::find(&settings, rules, start);
+        let place = place.unwrap_or_else(|| Place::find(&settings, rules, start));
         let roots = place.roots(&settings, rules);
         let mut view = Self {
             context,

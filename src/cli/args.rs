@@ -91,9 +91,12 @@ Examples:
     Author(super::author::AuthorCommand),
     #[command(flatten)]
     Share(super::share::ShareCommand),
+    #[cfg(feature = "runner")]
+    #[command(flatten)]
+    Invoke(super::run::InvokeCommand),
     /// List the agents and their folders
     #[command(after_help = "Example:\n  skills agents --json")]
-    Agents(JsonArg),
+    Agents(AgentsArgs),
     /// Look at the cache, or make it smaller
     #[command(subcommand, after_help = "Example:\n  skills cache prune")]
     Cache(CacheCommand),
@@ -132,6 +135,16 @@ impl ScopeArgs {
 
 #[derive(Args)]
 pub struct JsonArg {
+    /// Print the result as JSON
+    #[arg(long)]
+    pub json: bool,
+}
+
+#[derive(Args)]
+pub struct AgentsArgs {
+    #[cfg(feature = "runner")]
+    #[command(subcommand)]
+    pub command: Option<super::run::ProfileCommand>,
     /// Print the result as JSON
     #[arg(long)]
     pub json: bool,

@@ -35,6 +35,10 @@ impl Commands<'_> {
             Command::Understand(command) => self.understand(command),
             Command::Author(command) => self.author(command),
             Command::Share(command) => self.share(command),
+            #[cfg(feature = "runner")]
+            Command::Invoke(command) => self.invoke(command),
+            #[cfg(feature = "runner")]
+            Command::Agents(super::args::AgentsArgs { command: Some(command), .. }) => self.profile(command),
             Command::Agents(args) => {
                 let agents = self.workspace.agents();
                 output::show(args.json, &agents, || listings::agents(&self.workspace, &agents)).map(|()| true)

@@ -8,6 +8,8 @@ mod current;
 mod explanations;
 mod listings;
 mod output;
+#[cfg(feature = "runner")]
+mod run;
 mod share;
 mod terminal;
 mod understand;

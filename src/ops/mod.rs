@@ -32,6 +32,8 @@ pub use install::InstallOptions;
 pub use list::{InstalledSkill, ListOptions, Status};
 pub use remove::RemoveOptions;
 pub use report::{Action, Outcome, Report};
+#[cfg(feature = "runner")]
+pub(crate) use rewrite::rewrite;
 pub use share::*;
 pub use understand::*;
 pub use verify::{Verification, VerifyOptions};
@@ -82,6 +84,11 @@ impl Workspace {
         let env = Environment::new(&settings.working_dir, settings.variables)?;
         let config = Config::load(&env)?;
         Ok(Self { context: Arc::new(Context { env, config, offline: settings.offline, frontend: settings.frontend }) })
+    }
+
+    #[cfg(feature = "runner")]
+    pub(crate) fn context(&self) -> &Context {
+        &self.context
     }
 
     /// A short spelling of `path` for the user: from the working directory, or from `~`.

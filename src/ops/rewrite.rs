@@ -7,7 +7,7 @@ use crate::error::{Error, Result};
 use crate::fs;
 
 /// Puts `after` in place of `before`, which is `None` for a new file. `path` has its links resolved.
-pub(super) fn rewrite(path: &Path, before: Option<&[u8]>, after: &[u8]) -> Result<()> {
+pub(crate) fn rewrite(path: &Path, before: Option<&[u8]>, after: &[u8]) -> Result<()> {
     let folder = path.parent().expect("a file lies in a folder");
     fs_err::create_dir_all(folder)?;
     let permissions = fs::if_present(fs_err::metadata(path))?.map(|metadata| metadata.permissions());

@@ -11,6 +11,7 @@ use crate::ops::{AddOptions, Workspace};
 use crate::resolve::Resolver;
 use crate::skill::{SKILL_FILE, folder_name};
 use crate::text::{BOM, some_of};
+use crate::tree::Tree;
 
 /// Options of [`Workspace::prompt`].
 #[derive(Clone, Debug, Default)]
@@ -44,9 +45,9 @@ impl Workspace {
         &self.context.env.working_dir
     }
 
-    /// Fetches one skill and makes a prompt of it. No manifest or agent folder is touched.
-    pub fn prompt(&self, options: &PromptOptions) -> Result<Prompt> {
-        let (context, env) = (&self.context, &self.context.env);
+    /// The name and the files of the one skill that `options` mean.
+    pub(crate) fn fetch_one(&self, options: &PromptOptions) -> Result<(String, Tree)> {
+        let context = &self.context;
         let site = Site::project(context).unwrap_or_else(|| Site::global(context));
         let resolver = Resolver::new(context, site.local_base());
         let choice = AddOptions {
@@ -65,8 +66,12 @@ impl Workspace {
         };
         let fetched = opened.source.read_offer(offer).map_err(|error| opened.about(error))?;
         fetched.warnings.into_iter().filter(|warning| !warning.routine).for_each(|warning| context.notify(warning));
+        Ok((offer.frontmatter.name.clone(), fetched.tree))
+    }
 
-        let (name, tree) = (offer.frontmatter.name.clone(), fetched.tree);
+    /// Fetches one skill and makes a prompt of it. No manifest or agent folder is touched.
+    pub fn prompt(&self, options: &PromptOptions) -> Result<Prompt> {
+        let (env, (name, tree)) = (&self.context.env, self.fetch_one(options)?);
         let text = String::from_utf8_lossy(tree.skill_file());
         let mut prompt = format!(
             "Carry out the user's next request with the skill below. Its text is your instructions.\n\n<{SKILL_FILE}>\n{}\n</{SKILL_FILE}>\n",

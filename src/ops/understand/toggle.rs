@@ -22,7 +22,7 @@ use crate::text::did_you_mean;
 pub struct ToggleOptions {
     /// The skill's name, or its folder's.
     pub name: String,
-    /// By default, each agent in use that has the skill.
+    /// By default, each agent in use that has the skill, and the runner.
     pub agents: Vec<String>,
     /// In this project, or everywhere.
     pub scope: Scope,
@@ -86,9 +86,6 @@ impl Workspace {
         let site = Site::find(context, options.scope)?;
         let named = site.parse_agents(&options.agents)?;
         let agents = if named.is_empty() { Scopes::open(context)?.agents_in_use() } else { named.clone() };
-        if agents.is_empty() {
-            return Err(Error::not_found("no agent seems to be in use here").with_hint("name one with `-a`"));
-        }
         let lock = context.env.state_dir().join("agent-settings.lock");
         let _lock = (!options.dry_run).then(|| FileLock::acquire(&lock, false, || {})).transpose()?;
         let start = if site.scope == Scope::Project { &site.root } else { &context.env.working_dir };
@@ -107,6 +104,14 @@ impl Workspace {
                     toggles.push(Toggle::new(view, typed, ToggleAction::Failed, Err(error)));
                 }
             }
+        }
+        #[cfg(feature = "runner")]
+        if named.is_empty() {
+            let known = toggles.first().map(|toggle| toggle.name.as_str());
+            toggles.extend(crate::runner::switches::toggle(&site, options, known, is_on));
+        }
+        if toggles.is_empty() && agents.is_empty() {
+            return Err(Error::not_found("no agent seems to be in use here").with_hint("name one with `-a`"));
         }
         if toggles.is_empty() { Err(unknown(&views, typed, "any agent in use")) } else { Ok(toggles) }
     }

@@ -1,0 +1,180 @@
+//! `skills eval`: whether the model loads a skill when it should, and only then.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use super::message::Message;
+use super::model::Question;
+use super::stop::{Halt, Stop};
+use super::{Runner, Usage, prompt, tools};
+use crate::catalog::Skill;
+use crate::error::{Error, ErrorKind, Result};
+use crate::{parallel, text};
+
+const FOLDER: &str = "evals/";
+const SHOULD: &str = "evals/should-trigger.txt";
+const SHOULD_NOT: &str = "evals/should-not-trigger.txt";
+const REQUESTS_AT_ONCE: usize = 4;
+
+/// Options of [`Runner::evaluate`].
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct EvalOptions {
+    /// As for [`Request::skill`](crate::Request::skill).
+    pub skill: String,
+    /// How often each prompt is tried.
+    pub runs: u32,
+}
+
+impl EvalOptions {
+    /// Tries each prompt of `skill` once.
+    pub fn new(skill: impl Into<String>) -> Self {
+        Self { skill: skill.into(), runs: 1 }
+    }
+}
+
+/// The result of [`Runner::evaluate`].
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Evaluation {
+    /// The skill.
+    pub name: String,
+    /// The model that chose.
+    pub model: String,
+    /// Of the tries that should load the skill, the share that did; `None` if there were none.
+    pub hit_rate: Option<f64>,
+    /// Of the tries that should not load it, the share that did not; `None` if there were none.
+    pub reject_rate: Option<f64>,
+    /// Each prompt.
+    pub cases: Vec<EvalCase>,
+    /// What all the tries cost.
+    pub usage: Usage,
+}
+
+/// One prompt of an [`Evaluation`].
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct EvalCase {
+    /// What the user would say.
+    pub prompt: String,
+    /// Whether that should load the skill.
+    pub should_trigger: bool,
+    /// How often it was tried.
+    pub runs: u32,
+    /// How often the skill was loaded.
+    pub triggered: u32,
+    /// The skills that were loaded instead, and how often.
+    pub instead: BTreeMap<String, u32>,
+}
+
+impl EvalCase {
+    /// How many tries went as they should.
+    pub fn passed(&self) -> u32 {
+        if self.should_trigger { self.triggered } else { self.runs - self.triggered }
+    }
+}
+
+impl Runner<'_> {
+    /// Offers each prompt in the skill's `evals/` folder to the model, beside the other skills.
+    /// No tool is run, and nothing is saved.
+    pub fn evaluate(&mut self, options: &EvalOptions) -> Result<Evaluation> {
+        let skill = self.setup.find_or_fetch(&options.skill)?;
+        if skill.is_manual_only() {
+            return Err(Error::invalid(format!("`{}` is manual-only, so no model is offered it", skill.name()))
+                .with_hint(format!("`skills why {}` shows which switch says so", skill.name())));
+        }
+        let mut cases = read_cases(&skill)?;
+        let (context, model) = (self.setup.context, self.setup.model()?);
+        let (system, tools) = (prompt::for_main_agent(&self.setup), [tools::skill_tool()]);
+        let stop = Stop::new(&self.interrupt, self.setup.options.timeout);
+        let attempt = |index: usize| {
+            let question =
+                Question { system: &system, messages: &[Message::user(&cases[index].prompt)], tools: &tools };
+            match model.complete(context, &question, stop, &mut |_| {}) {
+                Ok(completion) => Ok((index, completion)),
+                Err(Halt::Ended(_)) => Err(Error::new(ErrorKind::Network, "the evaluation was stopped before its end")),
+                Err(Halt::Overflow(error) | Halt::Failed(error)) => Err(error),
+            }
+        };
+        // The first goes alone: it fills the provider's cache, or finds the wrong key just once.
+        let mut tries = (0..cases.len()).flat_map(|index| (0..options.runs).map(move |_| index));
+        let first = tries.next().map(attempt).transpose()?;
+        let rest = parallel::map(tries.collect(), REQUESTS_AT_ONCE, attempt).into_iter().collect::<Result<Vec<_>>>()?;
+
+        let mut usage = Usage::default();
+        for (index, completion) in first.into_iter().chain(rest) {
+            let (case, calls) = (&mut cases[index], completion.message.calls);
+            let loads = calls.iter().filter(|call| call.name == tools[0].name);
+            let chosen: Vec<String> =
+                loads.filter_map(|call| Some(call.input()["name"].as_str()?.to_owned())).collect();
+            usage += completion.usage;
+            case.runs += 1;
+            if chosen.iter().any(|name| name == skill.name()) {
+                case.triggered += 1;
+            } else if let Some(winner) = chosen.into_iter().next() {
+                *case.instead.entry(winner).or_default() += 1;
+            }
+        }
+        let (hit_rate, reject_rate) = (rate(&cases, true), rate(&cases, false));
+        Ok(Evaluation {
+            name: skill.name().to_owned(),
+            model: model.label.clone(),
+            hit_rate,
+            reject_rate,
+            cases,
+            usage,
+        })
+    }
+}
+
+fn rate(cases: &[EvalCase], should_trigger: bool) -> Option<f64> {
+    let cases = || cases.iter().filter(|case| case.should_trigger == should_trigger);
+    let runs: u32 = cases().map(|case| case.runs).sum();
+    (runs > 0).then(|| f64::from(cases().map(EvalCase::passed).sum::<u32>()) / f64::from(runs))
+}
+
+fn read_cases(skill: &Skill) -> Result<Vec<EvalCase>> {
+    let mut cases = Vec::new();
+    for path in skill.resources()? {
+        if [SHOULD, SHOULD_NOT].contains(&&*path) || path.starts_with(FOLDER) && path.ends_with(".json") {
+            let prompts = prompts_in(&path, &skill.resource(&path)?).map_err(|error| error.about(&path))?;
+            cases.extend(prompts.into_iter().map(|(prompt, should_trigger)| EvalCase {
+                prompt,
+                should_trigger,
+                runs: 0,
+                triggered: 0,
+                instead: BTreeMap::new(),
+            }));
+        }
+    }
+    if cases.is_empty() {
+        return Err(Error::not_found(format!("`{}` has no prompts to try", skill.name()))
+            .with_hint(format!("write one to a line in its {SHOULD} and {SHOULD_NOT}")));
+    }
+    cases.sort_by_key(|case| !case.should_trigger);
+    Ok(cases)
+}
+
+fn prompts_in(path: &str, bytes: &[u8]) -> Result<Vec<(String, bool)>> {
+    #[derive(Deserialize)]
+    struct Written {
+        #[serde(alias = "prompt")]
+        query: String,
+        should_trigger: bool,
+    }
+    let text = text::decode(bytes)?;
+    if !path.ends_with(".json") {
+        let lines = text.lines().map(str::trim).filter(|line| !line.is_empty() && !line.starts_with('#'));
+        return Ok(lines.map(|line| (line.to_owned(), path == SHOULD)).collect());
+    } else if !text.contains("should_trigger") {
+        // Tests of a skill's output, and their inputs, are kept in the same folder.
+        return Ok(Vec::new());
+    }
+    let written: Vec<Written> = serde_json::from_str(text).map_err(|error| {
+        Error::invalid(error.to_string()).with_hint(r#"write an array of {"query": "…", "should_trigger": true}"#)
+    })?;
+    Ok(written.into_iter().map(|case| (case.query, case.should_trigger)).collect())
+}

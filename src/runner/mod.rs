@@ -1,0 +1,149 @@
+//! A small agent that invokes skills. `turn.rs` has the loop, and `tools/` what it can do.
+
+mod conversation;
+mod eval;
+mod events;
+mod message;
+mod model;
+mod options;
+mod profile;
+mod prompt;
+mod settings;
+mod setup;
+mod skills;
+mod stop;
+mod store;
+mod subagent;
+mod summary;
+pub(crate) mod switches;
+mod threads;
+mod tools;
+mod turn;
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use conversation::Conversation;
+pub use eval::{EvalCase, EvalOptions, Evaluation};
+pub use events::{Approval, Ending, Event, Observer, Preview, Reply, Usage};
+use message::Message;
+pub use options::{Request, Resume, RunOptions};
+pub use profile::{ProfileReset, ResetOptions};
+use setup::Setup;
+use skills::Skills;
+use stop::Stop;
+pub use threads::{DeleteThreadsOptions, Thread, ThreadListOptions, ThreadMessage, Transcript};
+use turn::Turn;
+
+use crate::catalog::Catalog;
+use crate::error::{Error, Result};
+use crate::ops::Workspace;
+
+/// One conversation with a model that can load skills, work on files and run commands.
+///
+/// ```no_run
+/// use skills::{Catalog, Event, Request, RunOptions, Runner, Settings, Workspace};
+///
+/// # fn main() -> Result<(), Box<dyn std::error::Error>> {
+/// let workspace = Workspace::new(Settings::new(".", std::env::vars_os()))?;
+/// let mut catalog = Catalog::new();
+/// catalog.add_files([("haiku/SKILL.md", "---\nname: haiku\ndescription: Writes haiku.\n---\nFive, seven, five.")])?;
+///
+/// let mut options = RunOptions::default();
+/// options.model = Some("ollama:qwen3".into());
+/// let mut runner = Runner::new(&workspace, catalog, &options)?;
+/// let reply = runner.send(&Request::new("A poem on rain, please."), &mut |event: &Event| eprintln!("{event:?}"))?;
+/// println!("{}", reply.answer);
+/// # Ok(())
+/// # }
+/// ```
+pub struct Runner<'a> {
+    setup: Setup<'a>,
+    conversation: Conversation,
+    interrupt: Arc<AtomicBool>,
+}
+
+impl<'a> Runner<'a> {
+    /// A runner with the skills of `catalog`, and no others.
+    pub fn new(workspace: &'a Workspace, catalog: Catalog, options: &RunOptions) -> Result<Self> {
+        Self::start(workspace, Some(catalog), options)
+    }
+
+    /// A runner with the skills on this machine and the built-in ones, as `skills run` has.
+    pub fn open(workspace: &'a Workspace, options: &RunOptions) -> Result<Self> {
+        Self::start(workspace, None, options)
+    }
+
+    fn start(workspace: &'a Workspace, catalog: Option<Catalog>, options: &RunOptions) -> Result<Self> {
+        let mut options = options.clone();
+        let mut conversation = Conversation::default();
+        if let Some(which) = &options.resume {
+            let thread;
+            (thread, conversation) = threads::resume(workspace.context(), which)?;
+            options.model.get_or_insert(thread.model);
+            options.profile.get_or_insert(thread.profile);
+        }
+        let setup = Setup::new(workspace, catalog.map(Skills::given), options)?;
+        Ok(Self { setup, conversation, interrupt: Arc::default() })
+    }
+
+    /// Sends `request`, and runs the tools that the model calls until it answers or a limit is met.
+    pub fn send(&mut self, request: &Request, observer: &mut dyn Observer) -> Result<Reply> {
+        let reply = self.take_turn(request, observer);
+        self.interrupt.store(false, Ordering::SeqCst);
+        reply
+    }
+
+    fn take_turn(&mut self, request: &Request, observer: &mut dyn Observer) -> Result<Reply> {
+        if self.setup.options.dry_run {
+            return Err(Error::invalid("a dry run sends nothing").with_hint("call `preview`"));
+        }
+        let interrupt = self.interrupt();
+        let stop = Stop::new(&interrupt, self.setup.options.timeout);
+        let message = self.compose(request)?;
+        if self.setup.options.save {
+            self.conversation.keep_in_store(&self.setup)?;
+        }
+        Turn::new(&self.setup, observer, stop).run(&mut self.conversation, message)
+    }
+
+    /// What [`send`](Self::send) would give the model.
+    pub fn preview(&mut self, request: &Request) -> Result<Preview> {
+        let message = self.compose(request)?.content();
+        let tools = tools::for_main_agent(&self.setup).iter().map(|tool| tool.name.to_owned()).collect();
+        Ok(Preview { system: prompt::for_main_agent(&self.setup), message, tools })
+    }
+
+    fn compose(&mut self, request: &Request) -> Result<Message> {
+        let Some(typed) = &request.skill else { return Ok(Message::User { text: request.text.clone(), skill: None }) };
+        let skill = self.setup.find_or_fetch(typed)?;
+        let loaded = (!self.conversation.has_loaded(skill.name())).then(|| prompt::load(&skill)).transpose()?;
+        Ok(Message::User { text: prompt::invocation(skill.name(), &request.text), skill: loaded })
+    }
+
+    /// Reads settings, instructions and subagents again; and skills, unless a catalog was given.
+    pub fn reload(&mut self) -> Result<()> {
+        self.setup = self.setup.reloaded()?;
+        Ok(())
+    }
+
+    /// The skills that can be invoked.
+    pub fn catalog(&self) -> &Catalog {
+        &self.setup.skills.catalog
+    }
+
+    /// The model, as `provider:model`. Only a dry run has none.
+    pub fn model(&self) -> Option<&str> {
+        self.setup.model.as_ref().map(|model| model.label.as_str())
+    }
+
+    /// The conversation's id, once something of it is saved.
+    pub fn thread(&self) -> Option<&str> {
+        self.conversation.id()
+    }
+
+    /// Set this from a signal handler or another thread to end the running [`send`](Self::send).
+    pub fn interrupt(&self) -> Arc<AtomicBool> {
+        Arc::clone(&self.interrupt)
+    }
+}

@@ -1,0 +1,120 @@
+//! OpenAI's Chat Completions format, as the servers that copy it speak it.
+
+use serde_json::{Value, json};
+
+use super::{Completion, Decoder, Fault, Finish, Model, Question, parse_event};
+use crate::runner::Usage;
+use crate::runner::message::{Assistant, Call, Message};
+use crate::runner::tools::Tool;
+
+pub(super) fn body(model: &Model, question: &Question<'_>) -> Value {
+    let has_reasoned = |message: &Message| matches!(message, Message::Assistant(assistant) if assistant.model == model.label && !assistant.reasoning.is_empty());
+    // DeepSeek wants the field on every one of its messages, also when it is reached as `openai:`.
+    let wants_reasoning = model.provider == "deepseek" || question.messages.iter().any(has_reasoned);
+    let mut messages = vec![json!({"role": "system", "content": question.system})];
+    for message in question.messages {
+        messages.push(match message {
+            Message::Assistant(assistant) => replay(assistant, wants_reasoning),
+            Message::Tool { id, .. } => json!({"role": "tool", "tool_call_id": id, "content": message.content()}),
+            _ => json!({"role": "user", "content": message.content()}),
+        });
+    }
+    let mut body =
+        json!({"model": model.name, "messages": messages, "stream": true, "stream_options": {"include_usage": true}});
+    if let Some(tokens) = model.output_tokens {
+        body[if model.provider == "openai" { "max_completion_tokens" } else { "max_tokens" }] = tokens.into();
+    }
+    if !question.tools.is_empty() {
+        let function =
+            |tool: &Tool| json!({"name": tool.name, "description": tool.description, "parameters": tool.schema()});
+        body["tools"] =
+            question.tools.iter().map(|tool| json!({"type": "function", "function": function(tool)})).collect();
+    }
+    body
+}
+
+fn replay(assistant: &Assistant, wants_reasoning: bool) -> Value {
+    let mut message = json!({"role": "assistant", "content": assistant.text});
+    if !assistant.calls.is_empty() {
+        let function = |call: &Call| json!({"name": call.name, "arguments": call.input().to_string()});
+        let calls =
+            assistant.calls.iter().map(|call| json!({"id": call.id, "type": "function", "function": function(call)}));
+        message["tool_calls"] = calls.collect();
+    }
+    if wants_reasoning {
+        message["reasoning_content"] = assistant.reasoning.as_str().into();
+    }
+    message
+}
+
+#[derive(Default)]
+pub(super) struct Chunks {
+    message: Assistant,
+    /// The index that each of the message's calls came under.
+    indices: Vec<Option<u64>>,
+    usage: Usage,
+    finish: Option<Finish>,
+}
+
+impl Chunks {
+    fn gather(&mut self, piece: &Value) {
+        let (index, function) = (piece["index"].as_u64(), &piece["function"]);
+        let [id, name] = [&piece["id"], &function["name"]].map(|text| text.as_str().unwrap_or_default());
+        let calls = &mut self.message.calls;
+        // Old Ollama leaves the index out, or gives every call the same one.
+        let goes_on = |&at: &usize| if id.is_empty() { name.is_empty() || index.is_some() } else { calls[at].id == id };
+        let at = self.indices.iter().rposition(|known| index.is_none() || *known == index).filter(goes_on);
+        let at = at.unwrap_or_else(|| {
+            self.indices.push(index);
+            calls.push(Call { id: id.to_owned(), ..Call::default() });
+            calls.len() - 1
+        });
+        if !name.is_empty() {
+            name.clone_into(&mut calls[at].name);
+        }
+        match &function["arguments"] {
+            Value::Null => {}
+            Value::String(fragment) => calls[at].arguments += fragment,
+            whole => calls[at].arguments = whole.to_string(),
+        }
+    }
+}
+
+impl Decoder for Chunks {
+    fn feed(&mut self, data: &str, on_text: &mut dyn FnMut(&str)) -> Result<bool, Fault> {
+        if data.trim() == "[DONE]" {
+            self.finish.get_or_insert(Finish::Complete);
+            return Ok(true);
+        }
+        let chunk = parse_event(data)?;
+        if !chunk["error"].is_null() {
+            return Err(Fault::in_stream(&chunk));
+        }
+        if let usage @ Value::Object(_) = &chunk["usage"] {
+            let cached = usage["prompt_tokens_details"]["cached_tokens"].as_u64();
+            self.usage = Usage {
+                input_tokens: usage["prompt_tokens"].as_u64().unwrap_or(0),
+                cached_tokens: cached.or(usage["prompt_cache_hit_tokens"].as_u64()).unwrap_or(0),
+                output_tokens: usage["completion_tokens"].as_u64().unwrap_or(0),
+            };
+        }
+        let (choice, delta) = (&chunk["choices"][0], &chunk["choices"][0]["delta"]);
+        let text = delta["content"].as_str().or(delta["refusal"].as_str()).unwrap_or_default();
+        on_text(text);
+        self.message.text += text;
+        self.message.reasoning += delta["reasoning_content"].as_str().unwrap_or_default();
+        delta["tool_calls"].as_array().into_iter().flatten().for_each(|piece| self.gather(piece));
+        match choice["finish_reason"].as_str() {
+            None | Some("") => {}
+            Some("length") => self.finish = Some(Finish::Length),
+            Some("content_filter") => self.finish = Some(Finish::Refusal),
+            Some("error" | "insufficient_system_resource") => return Err(Fault::cut_off()),
+            Some(_) => self.finish = Some(Finish::Complete),
+        }
+        Ok(false)
+    }
+
+    fn finish(self: Box<Self>) -> Result<Completion, Fault> {
+        Ok(Completion { finish: self.finish.ok_or_else(Fault::cut_off)?, message: self.message, usage: self.usage })
+    }
+}

@@ -1,0 +1,145 @@
+//! Anthropic's Messages format.
+
+use std::collections::BTreeMap;
+
+use serde_json::{Value, json};
+
+use super::{Completion, Decoder, Fault, Finish, Model, Question, overflow, parse_event};
+use crate::error::Error;
+use crate::runner::Usage;
+use crate::runner::message::{Assistant, Call, Message};
+use crate::runner::tools::Tool;
+
+/// The format demands a limit, and every current model allows this one.
+const DEFAULT_OUTPUT_TOKENS: u32 = 8192;
+
+pub(super) fn body(model: &Model, question: &Question<'_>) -> Value {
+    // Roles must alternate, so the results of calls and what the user says next share a message.
+    let mut turns: Vec<(&str, Vec<Value>)> = Vec::new();
+    for message in question.messages {
+        let (role, blocks) = match message {
+            Message::Assistant(assistant) => ("assistant", replay(assistant, model)),
+            Message::Tool { id, is_error, .. } => {
+                let result = json!({"type": "tool_result", "tool_use_id": id, "content": message.content(), "is_error": is_error});
+                ("user", vec![result])
+            }
+            _ => ("user", vec![json!({"type": "text", "text": message.content()})]),
+        };
+        match turns.last_mut() {
+            Some((last, earlier)) if *last == role => earlier.extend(blocks),
+            _ if blocks.is_empty() => {}
+            _ => turns.push((role, blocks)),
+        }
+    }
+    let mut body = json!({
+        "model": model.name,
+        "max_tokens": model.output_tokens.unwrap_or(DEFAULT_OUTPUT_TOKENS),
+        "system": question.system,
+        "messages": turns.iter().map(|(role, content)| json!({"role": role, "content": content})).collect::<Value>(),
+        "stream": true,
+    });
+    if !question.tools.is_empty() {
+        let describe =
+            |tool: &Tool| json!({"name": tool.name, "description": tool.description, "input_schema": tool.schema()});
+        body["tools"] = question.tools.iter().map(describe).collect();
+    }
+    body
+}
+
+fn replay(assistant: &Assistant, model: &Model) -> Vec<Value> {
+    let mut blocks = assistant.blocks.clone();
+    if blocks.is_empty() || assistant.model != model.label {
+        let call = |call: &Call| json!({"type": "tool_use", "id": call.id, "name": call.name, "input": call.input()});
+        blocks = [json!({"type": "text", "text": assistant.text})]
+            .into_iter()
+            .chain(assistant.calls.iter().map(call))
+            .collect();
+    }
+    blocks
+        .retain(|block| block["type"] != "text" || block["text"].as_str().is_some_and(|text| !text.trim().is_empty()));
+    blocks
+}
+
+#[derive(Default)]
+pub(super) struct Blocks {
+    /// By index: the block as it began, and the fragments of its input.
+    blocks: BTreeMap<u64, (Value, String)>,
+    /// Each count as last reported.
+    counts: BTreeMap<String, u64>,
+    stop_reason: String,
+    is_whole: bool,
+}
+
+impl Blocks {
+    fn count(&mut self, usage: &Value) {
+        let counts = usage.as_object().into_iter().flatten();
+        self.counts.extend(counts.filter_map(|(name, count)| Some((name.clone(), count.as_u64()?))));
+    }
+
+    fn usage(&self) -> Usage {
+        let count = |name: &str| self.counts.get(name).copied().unwrap_or(0);
+        let inputs = ["input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens"].map(count);
+        let input_tokens = inputs.into_iter().fold(0, u64::saturating_add);
+        Usage { input_tokens, cached_tokens: inputs[1], output_tokens: count("output_tokens") }
+    }
+}
+
+impl Decoder for Blocks {
+    fn feed(&mut self, data: &str, on_text: &mut dyn FnMut(&str)) -> Result<bool, Fault> {
+        let event = parse_event(data)?;
+        let (index, delta) = (event["index"].as_u64().unwrap_or(0), &event["delta"]);
+        match event["type"].as_str().unwrap_or_default() {
+            "message_start" => self.count(&event["message"]["usage"]),
+            "content_block_start" if event["content_block"].is_object() => {
+                on_text(event["content_block"]["text"].as_str().unwrap_or_default());
+                self.blocks.insert(index, (event["content_block"].clone(), String::new()));
+            }
+            "content_block_delta" => {
+                let (block, input) = self.blocks.get_mut(&index).ok_or_else(Fault::cut_off)?;
+                *input += delta["partial_json"].as_str().unwrap_or_default();
+                on_text(delta["text"].as_str().unwrap_or_default());
+                for field in ["text", "thinking", "signature"] {
+                    let Some(piece) = delta[field].as_str() else { continue };
+                    match &mut block[field] {
+                        Value::String(so_far) => *so_far += piece,
+                        absent => *absent = piece.into(),
+                    }
+                }
+            }
+            "message_delta" => {
+                self.count(&event["usage"]);
+                self.stop_reason = delta["stop_reason"].as_str().unwrap_or(&self.stop_reason).to_owned();
+            }
+            "message_stop" => self.is_whole = true,
+            _ if !event["error"].is_null() => return Err(Fault::in_stream(&event)),
+            _ => {}
+        }
+        Ok(self.is_whole)
+    }
+
+    fn finish(self: Box<Self>) -> Result<Completion, Fault> {
+        let finish = match self.stop_reason.as_str() {
+            _ if !self.is_whole => return Err(Fault::cut_off()),
+            "model_context_window_exceeded" => return Err(overflow(Error::network("the context is full")).into()),
+            "schema_enforcement_failed" => return Err(Fault::Passing(Error::network("the reply was malformed"), None)),
+            "max_tokens" => Finish::Length,
+            "refusal" => Finish::Refusal,
+            "pause_turn" => Finish::Paused,
+            _ => Finish::Complete,
+        };
+        let (usage, mut message) = (self.usage(), Assistant::default());
+        for (mut block, fragments) in self.blocks.into_values() {
+            let text = |field: &str| block[field].as_str().unwrap_or_default().to_owned();
+            message.text += &text("text");
+            if block["type"] == "tool_use" {
+                let is_given_at_once = fragments.is_empty() && block["input"].is_object();
+                let arguments = if is_given_at_once { block["input"].to_string() } else { fragments };
+                let call = Call { id: text("id"), name: text("name"), arguments };
+                block["input"] = call.input();
+                message.calls.push(call);
+            }
+            message.blocks.push(block);
+        }
+        Ok(Completion { message, finish, usage })
+    }
+}

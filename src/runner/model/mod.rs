@@ -1,0 +1,201 @@
+//! Asks a model, in either of two wire formats, and tries again where that can help.
+
+mod chat;
+mod messages;
+mod provider;
+mod transport;
+
+use std::hash::{BuildHasher, RandomState};
+use std::time::Duration;
+
+pub(super) use provider::{Format, Model, key_variables, none_chosen};
+use serde_json::Value;
+
+use super::message::{Assistant, Message};
+use super::stop::{Halt, Stop};
+use super::tools::Tool;
+use super::{Event, Usage};
+use crate::context::Context;
+use crate::error::Error;
+use crate::frontend::Notice;
+
+/// A longer wait is reported instead of sat out.
+const MAX_WAIT: Duration = Duration::from_secs(120);
+
+pub(super) struct Question<'a> {
+    pub system: &'a str,
+    pub messages: &'a [Message],
+    pub tools: &'a [Tool],
+}
+
+pub(super) struct Completion {
+    pub message: Assistant,
+    pub finish: Finish,
+    pub usage: Usage,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Finish {
+    Complete,
+    /// The provider wants the reply sent back, to go on with it.
+    Paused,
+    Length,
+    Refusal,
+}
+
+/// Why one try has failed.
+enum Fault {
+    /// Another may succeed, perhaps only after the given time.
+    Passing(Error, Option<Duration>),
+    Lasting(Halt),
+}
+
+impl From<Halt> for Fault {
+    fn from(halt: Halt) -> Self {
+        Self::Lasting(halt)
+    }
+}
+
+impl Fault {
+    fn cut_off() -> Self {
+        Self::Passing(Error::network("the reply was cut off"), None)
+    }
+
+    /// What a server's error says, in the shape of either format.
+    fn reported(body: &Value, lead: &str, may_pass: bool) -> Self {
+        const OVERFLOW: [&str; 7] = [
+            "context_length_exceeded",
+            "exceed_context_size",
+            "maximum context length",
+            "context window",
+            "context limit",
+            "prompt is too long",
+            "request_too_large",
+        ];
+        let said =
+            [&body["error"]["message"], &body["error"], &body["message"], body].into_iter().find_map(Value::as_str);
+        let said: String = said.map_or_else(|| body.to_string(), String::from).trim().chars().take(500).collect();
+        let error = Error::network(if said.is_empty() { lead.to_owned() } else { format!("{lead}: {said}") });
+        let whole = body.to_string().to_lowercase();
+        if OVERFLOW.iter().any(|words| whole.contains(words)) {
+            Self::Lasting(overflow(error))
+        } else if may_pass && !whole.contains("insufficient_quota") {
+            Self::Passing(error, None)
+        } else {
+            Self::Lasting(error.into())
+        }
+    }
+
+    /// An error that arrives after the status 200.
+    fn in_stream(event: &Value) -> Self {
+        Self::reported(event, "the reply broke off", event["error"]["type"] != "invalid_request_error")
+    }
+}
+
+fn overflow(error: Error) -> Halt {
+    Halt::Overflow(error.with_hint("send less, disable some skills, or pick a model with a larger context"))
+}
+
+/// Builds a reply from the events of its stream.
+trait Decoder {
+    /// Takes the data of one event. Returns whether it was the last.
+    fn feed(&mut self, data: &str, on_text: &mut dyn FnMut(&str)) -> Result<bool, Fault>;
+
+    fn finish(self: Box<Self>) -> Result<Completion, Fault>;
+}
+
+fn parse_event(data: &str) -> Result<Value, Fault> {
+    serde_json::from_str(data)
+        .map_err(|error| Fault::Passing(Error::network(format!("an event is not JSON: {error}")), None))
+}
+
+impl Model {
+    pub fn complete(
+        &self,
+        context: &Context,
+        question: &Question<'_>,
+        stop: Stop<'_>,
+        on_event: &mut dyn FnMut(Event),
+    ) -> Result<Completion, Halt> {
+        let body = match self.format {
+            Format::Anthropic => messages::body(self, question),
+            Format::Openai => chat::body(self, question),
+        };
+        let (body, mut tries) = (body.to_string(), 0);
+        loop {
+            stop.check()?;
+            let (error, requested) = match self.try_once(context, body.clone(), stop, on_event) {
+                Ok(completion) => return Ok(self.tidy(completion)),
+                Err(Fault::Passing(error, requested)) => (self.own(error), requested),
+                Err(Fault::Lasting(Halt::Failed(error))) => return Err(self.own(error).into()),
+                Err(Fault::Lasting(Halt::Overflow(error))) => return Err(Halt::Overflow(self.own(error))),
+                Err(Fault::Lasting(ended)) => return Err(ended),
+            };
+            let pause = requested.unwrap_or_else(|| backoff(tries));
+            if tries >= context.config.retries || pause > MAX_WAIT {
+                return Err(error.or_hint("try again later; `-r` resumes the conversation").into());
+            }
+            tries += 1;
+            on_event(Event::Retry);
+            context.notify(Notice::note("retry", format!("{error}; trying again in {:.1} s", pause.as_secs_f32())));
+            stop.sleep(pause)?;
+        }
+    }
+
+    fn try_once(
+        &self,
+        context: &Context,
+        body: String,
+        stop: Stop<'_>,
+        on_event: &mut dyn FnMut(Event),
+    ) -> Result<Completion, Fault> {
+        let mut decoder: Box<dyn Decoder> = match self.format {
+            Format::Anthropic => Box::<messages::Blocks>::default(),
+            Format::Openai => Box::<chat::Chunks>::default(),
+        };
+        let mut on_text = |text: &str| {
+            if !text.is_empty() {
+                on_event(Event::Text { text: text.to_owned() });
+            }
+        };
+        let stream = transport::Stream::open(context, self, body)?;
+        while let Some(data) = stream.next(stop)? {
+            if decoder.feed(&data, &mut on_text)? {
+                break;
+            }
+        }
+        decoder.finish()
+    }
+
+    fn tidy(&self, mut completion: Completion) -> Completion {
+        let message = &mut completion.message;
+        message.model.clone_from(&self.label);
+        // A call of a reply that broke off may be incomplete, though it parses.
+        if matches!(completion.finish, Finish::Length | Finish::Refusal) {
+            message.calls.clear();
+            message.blocks.clear();
+        }
+        for call in message.calls.iter_mut().filter(|call| call.id.is_empty()) {
+            call.id = format!("call_{:016x}", random());
+        }
+        completion
+    }
+
+    /// Names the model in an error, and takes out the key, which some servers quote.
+    fn own(&self, error: Error) -> Error {
+        let key = self.key.as_ref().map(|key| &key.value).filter(|key| key.len() >= 8);
+        let message = key.map_or_else(|| error.to_string(), |key| error.to_string().replace(key, "***"));
+        let own = Error::new(error.kind(), message).about(&self.label);
+        error.hint().into_iter().fold(own, Error::with_hint)
+    }
+}
+
+/// From half a second, doubling up to eight, less up to a quarter so that clients spread out.
+fn backoff(tries: u32) -> Duration {
+    let full = 500_u64 << tries.min(4);
+    Duration::from_millis(full - random() % (full / 4))
+}
+
+fn random() -> u64 {
+    RandomState::new().hash_one(())
+}

@@ -1,0 +1,225 @@
+//! From `provider:model` to an address, a key and a wire format. Only the user's settings have a say.
+
+use std::time::Duration;
+
+use serde::Deserialize;
+use url::{Host, Url};
+
+use crate::context::Context;
+use crate::error::{Error, Result};
+use crate::http::Clients;
+use crate::runner::settings::RunSettings;
+use crate::text::did_you_mean;
+
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub(crate) enum Format {
+    /// Messages.
+    Anthropic,
+    /// Chat Completions.
+    Openai,
+}
+
+struct Provider {
+    name: &'static str,
+    format: Format,
+    base_url: &'static str,
+    url_variables: &'static [&'static str],
+    key_variables: &'static [&'static str],
+    context_tokens: u32,
+}
+
+const BEARER_VARIABLE: &str = "ANTHROPIC_AUTH_TOKEN";
+const OLLAMA_HOST: &str = "OLLAMA_HOST";
+const OTHER: Provider = Provider {
+    name: "",
+    format: Format::Openai,
+    base_url: "",
+    url_variables: &[],
+    key_variables: &[],
+    context_tokens: 128_000,
+};
+const PROVIDERS: [Provider; 5] = [
+    Provider {
+        name: "anthropic",
+        format: Format::Anthropic,
+        base_url: "https://api.anthropic.com",
+        url_variables: &["ANTHROPIC_BASE_URL"],
+        key_variables: &["ANTHROPIC_API_KEY", BEARER_VARIABLE],
+        context_tokens: 200_000,
+    },
+    Provider {
+        name: "openai",
+        base_url: "https://api.openai.com/v1",
+        url_variables: &["OPENAI_BASE_URL"],
+        key_variables: &["OPENAI_API_KEY"],
+        ..OTHER
+    },
+    Provider {
+        name: "deepseek",
+        base_url: "https://api.deepseek.com",
+        url_variables: &["DEEPSEEK_BASE_URL"],
+        key_variables: &["DEEPSEEK_API_KEY"],
+        ..OTHER
+    },
+    // Its default context is small, and it drops what does not fit without saying so.
+    Provider {
+        name: "ollama",
+        base_url: "http://127.0.0.1:11434/v1",
+        url_variables: &["OLLAMA_BASE_URL", OLLAMA_HOST],
+        key_variables: &["OLLAMA_API_KEY"],
+        context_tokens: 4096,
+        ..OTHER
+    },
+    Provider {
+        name: "llamacpp",
+        base_url: "http://127.0.0.1:8080/v1",
+        url_variables: &["LLAMACPP_BASE_URL"],
+        key_variables: &["LLAMA_API_KEY"],
+        ..OTHER
+    },
+];
+
+pub(super) struct Key {
+    pub variable: String,
+    pub value: String,
+    pub is_bearer: bool,
+}
+
+pub(crate) struct Model {
+    /// `provider:model`
+    pub label: String,
+    pub provider: String,
+    pub context_tokens: u64,
+    pub(super) name: String,
+    pub(super) format: Format,
+    pub(super) url: Url,
+    pub(super) key: Option<Key>,
+    pub(super) output_tokens: Option<u32>,
+    pub(super) stall: Duration,
+    pub(super) clients: Clients,
+}
+
+impl Model {
+    pub fn new(context: &Context, settings: &RunSettings, label: &str) -> Result<Self> {
+        let Some((provider, name)) = label.split_once(':').filter(|(_, name)| !name.is_empty()) else {
+            return Err(Error::invalid(format!("`{label}` is not of the form `provider:model`"))
+                .with_hint(format!("the providers are {}", provider_names(settings).join(", "))));
+        };
+        let own = settings.providers.get(provider);
+        let known = PROVIDERS.iter().find(|known| known.name == provider).or(own.map(|_| &OTHER)).ok_or_else(|| {
+            let names = provider_names(settings);
+            let all =
+                || format!("pick one of {}, or add `[run.providers.{provider}]` to config.toml", names.join(", "));
+            Error::not_found(format!("there is no provider called `{provider}`"))
+                .with_hint(did_you_mean(provider, names.iter().copied()).unwrap_or_else(all))
+        })?;
+        let format = own.and_then(|own| own.format).unwrap_or(known.format);
+
+        let from_variable = known.url_variables.iter().find_map(|&variable| {
+            let value = context.env.get(variable)?;
+            Some(if variable == OLLAMA_HOST { ollama_base(value) } else { value.to_owned() })
+        });
+        let chosen_base = from_variable.or_else(|| own?.base_url.clone());
+        let url = endpoint(chosen_base.as_deref().unwrap_or(known.base_url), format).ok_or_else(|| {
+            let setting = format!("`base-url` under `[run.providers.{provider}]`");
+            let place =
+                known.url_variables.first().map_or(setting.clone(), |variable| format!("`{variable}` or {setting}"));
+            Error::invalid(format!("the base URL of `{provider}` is not an http or https URL"))
+                .with_hint(format!("set {place}"))
+        })?;
+
+        let named = own.and_then(|own| own.key_variable.as_deref());
+        let variables = named.map_or_else(|| known.key_variables.to_vec(), |variable| vec![variable]);
+        let key = variables.iter().find_map(|&variable| {
+            let is_bearer = format == Format::Openai || variable == BEARER_VARIABLE;
+            Some(Key { variable: variable.to_owned(), value: context.env.get(variable)?.trim().to_owned(), is_bearer })
+        });
+        if key.is_none() && (named.is_some() || chosen_base.is_none() && !is_loopback(&url)) {
+            return Err(
+                Error::not_found(format!("`{provider}` needs a key")).with_hint(format!("set `{}`", variables[0]))
+            );
+        } else if context.offline && !is_loopback(&url) {
+            return Err(Error::network(format!("`{label}` is not on this machine, and `--offline` was given"))
+                .with_hint("leave out `--offline`, or pick a local model"));
+        }
+        Ok(Self {
+            label: label.to_owned(),
+            provider: provider.to_owned(),
+            context_tokens: settings.context_tokens.map_or(known.context_tokens, u32::from).into(),
+            name: name.to_owned(),
+            format,
+            url,
+            key,
+            output_tokens: settings.output_tokens.map(u32::from),
+            stall: Duration::from_secs(settings.stall_seconds.into()),
+            clients: Clients::default(),
+        })
+    }
+}
+
+fn endpoint(base: &str, format: Format) -> Option<Url> {
+    let mut url = Url::parse(base.trim()).ok().filter(|url| matches!(url.scheme(), "http" | "https"))?;
+    let base = url.path().trim_end_matches('/');
+    url.set_path(&match format {
+        Format::Anthropic => format!("{}/v1/messages", base.trim_end_matches("/v1")),
+        Format::Openai => format!("{base}/chat/completions"),
+    });
+    Some(url)
+}
+
+/// Ollama's variable is a host, with or without a scheme and a port.
+fn ollama_base(host: &str) -> String {
+    let host = host.trim_end_matches('/').trim_end_matches("/v1");
+    let has_port = host.rsplit_once(':').is_some_and(|(_, port)| port.parse::<u16>().is_ok());
+    match (host.contains("://"), has_port) {
+        (true, _) => format!("{host}/v1"),
+        (false, true) => format!("http://{host}/v1"),
+        (false, false) => format!("http://{host}:11434/v1"),
+    }
+}
+
+pub(super) fn is_loopback(url: &Url) -> bool {
+    url.host().is_some_and(|host| match host {
+        Host::Domain(name) => name == "localhost",
+        Host::Ipv4(address) => address.is_loopback() || address.is_unspecified(),
+        Host::Ipv6(address) => address.is_loopback(),
+    })
+}
+
+fn provider_names(settings: &RunSettings) -> Vec<&str> {
+    PROVIDERS.iter().map(|known| known.name).chain(settings.providers.keys().map(String::as_str)).collect()
+}
+
+/// Every variable that may hold the key of a model.
+pub(crate) fn key_variables(settings: &RunSettings) -> impl Iterator<Item = &str> {
+    let own = settings.providers.values().filter_map(|provider| provider.key_variable.as_deref());
+    PROVIDERS.iter().flat_map(|known| known.key_variables).copied().chain(own)
+}
+
+pub(crate) fn none_chosen(context: &Context) -> Error {
+    let file = context.show(&context.env.config_dir().join("config.toml"));
+    Error::not_found(
+        "no model is set up. The shortest ways to one:\n  \
+         -M anthropic:MODEL   with ANTHROPIC_API_KEY set\n  \
+         -M openai:MODEL      with OPENAI_API_KEY set, and OPENAI_BASE_URL for any compatible server\n  \
+         -M ollama:MODEL      on this machine with no key, after `ollama pull MODEL`",
+    )
+    .with_hint(format!("for a default, set `model` under `[run]` in {file}; `skills run --dry-run` needs no model"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn base_urls_are_taken_as_people_write_them() {
+        let url = |base: &str, format| endpoint(base, format).map(String::from);
+        assert_eq!(url("http://a.test/v1/", Format::Anthropic).unwrap(), "http://a.test/v1/messages");
+        assert_eq!(url("https://a.test/x?v=1", Format::Openai).unwrap(), "https://a.test/x/chat/completions?v=1");
+        assert_eq!(url("a.test:80", Format::Openai), None);
+        assert_eq!(ollama_base("box"), "http://box:11434/v1");
+        assert_eq!(ollama_base("[::1]:9"), "http://[::1]:9/v1");
+        assert_eq!(ollama_base("https://box/"), "https://box/v1");
+    }
+}

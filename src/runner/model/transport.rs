@@ -1,0 +1,150 @@
+//! One request and its server-sent events. A thread does the reading, so that waiting can be given up.
+
+use std::io::{BufRead, BufReader, Read};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::time::{Duration, Instant};
+
+use reqwest::blocking::{RequestBuilder, Response};
+use serde_json::Value;
+
+use super::provider::is_loopback;
+use super::{Fault, Format, Model, overflow};
+use crate::context::Context;
+use crate::error::Error;
+use crate::http::{self, Route};
+use crate::runner::stop::{Halt, Stop, TICK};
+
+const ANTHROPIC_VERSION: &str = "2023-06-01";
+const MAX_REPLY_BYTES: u64 = 256 << 20;
+const MAX_ERROR_BYTES: usize = 64 << 10;
+/// In place of the client's limit, which suits downloads. Silence is timed by [`Stream::next`].
+const LONGEST_REPLY: Duration = Duration::from_secs(6 * 3600);
+
+/// An event's data, or `None` for a mere sign of life.
+type Arrival = Result<Option<String>, Fault>;
+
+pub(super) struct Stream {
+    arrivals: Receiver<Arrival>,
+    stall: Duration,
+}
+
+impl Stream {
+    pub fn open(context: &Context, model: &Model, body: String) -> Result<Self, Halt> {
+        let proxy = http::proxy_from_variables(context, model.url.scheme()).filter(|_| !is_loopback(&model.url));
+        let ca_files = context.env.path("SSL_CERT_FILE").into_iter().collect();
+        let client = model.clients.get(context, &Route { proxy: proxy.map(String::from), ca_files })?;
+        let mut request = client
+            .post(model.url.clone())
+            .timeout(LONGEST_REPLY)
+            .header("user-agent", concat!("skills/", env!("CARGO_PKG_VERSION")))
+            .header("content-type", "application/json")
+            .header("accept", "text/event-stream");
+        if model.format == Format::Anthropic {
+            request = request.header("anthropic-version", ANTHROPIC_VERSION);
+        }
+        request = match &model.key {
+            Some(key) if key.is_bearer => request.bearer_auth(&key.value),
+            Some(key) => request.header("x-api-key", &key.value),
+            None => request,
+        };
+        let origin = model.url.origin().ascii_serialization();
+        context.debug(format!("POST {origin}{} ({} bytes)", model.url.path(), body.len()));
+        let key_hint = match &model.key {
+            Some(key) => format!("check the key in `{}`", key.variable),
+            None => "no key was sent; set the provider's key variable".to_owned(),
+        };
+        let (sender, arrivals) = mpsc::channel();
+        std::thread::spawn(move || {
+            if let Err(fault) = exchange(request.body(body), &origin, &key_hint, &sender) {
+                let _nobody_waits = sender.send(Err(fault));
+            }
+        });
+        Ok(Self { arrivals, stall: model.stall })
+    }
+
+    /// The data of the next event, or `None` once the server has closed the stream.
+    pub fn next(&self, stop: Stop<'_>) -> Result<Option<String>, Fault> {
+        let mut last_sign = Instant::now();
+        loop {
+            stop.check()?;
+            match self.arrivals.recv_timeout(TICK) {
+                Ok(Ok(None)) => last_sign = Instant::now(),
+                Ok(arrival) => return arrival,
+                Err(RecvTimeoutError::Disconnected) => return Ok(None),
+                Err(RecvTimeoutError::Timeout) if last_sign.elapsed() > self.stall => {
+                    let error = Error::network(format!("the server was silent for {} s", self.stall.as_secs()));
+                    return Err(Fault::Passing(error.with_hint("raise `stall-seconds` under `[run]`"), None));
+                }
+                Err(RecvTimeoutError::Timeout) => {}
+            }
+        }
+    }
+}
+
+fn exchange(request: RequestBuilder, origin: &str, key_hint: &str, sender: &Sender<Arrival>) -> Result<(), Fault> {
+    let response = request.send().map_err(|error| {
+        let failure = Error::network(format!("{origin} cannot be reached: {}", http::cause(&error)));
+        match error.is_builder() {
+            true => Fault::Lasting(failure.with_hint(key_hint).into()),
+            false => Fault::Passing(failure.with_hint("check that the server is running, and its base URL"), None),
+        }
+    })?;
+    if !response.status().is_success() {
+        return Err(refusal(response, key_hint));
+    }
+    let is_stream =
+        response.headers().get("content-type").is_some_and(|kind| kind.as_bytes().starts_with(b"text/event"));
+    let mut reader = BufReader::new(response.take(MAX_REPLY_BYTES));
+    let (mut line, mut data, mut stray, mut had_events) = (Vec::new(), Vec::new(), String::new(), false);
+    // A connection that breaks is a stream that ends early, which the decoder notices.
+    while reader.read_until(b'\n', &mut line).is_ok_and(|length| length > 0) {
+        let text = String::from_utf8_lossy(&line).trim_end_matches(['\r', '\n']).to_owned();
+        line.clear();
+        if let Some(piece) = text.strip_prefix("data:") {
+            data.push(piece.strip_prefix(' ').unwrap_or(piece).to_owned());
+            had_events = true;
+        } else if text.is_empty() {
+            let event = Some(std::mem::take(&mut data).join("\n")).filter(|event| !event.is_empty());
+            if sender.send(Ok(event)).is_err() {
+                return Ok(());
+            }
+        } else if stray.len() < MAX_ERROR_BYTES {
+            stray += &text;
+        }
+    }
+    let unclosed = data.join("\n");
+    if unclosed == "[DONE]" || serde_json::from_str::<Value>(&unclosed).is_ok() {
+        let _nobody_waits = sender.send(Ok(Some(unclosed)));
+    }
+    if had_events || is_stream || stray.is_empty() {
+        return Ok(());
+    }
+    Err(Fault::reported(&as_json(stray), "the server answered, but not with a stream of events", false))
+}
+
+fn refusal(response: Response, key_hint: &str) -> Fault {
+    let header = |name: &str| response.headers().get(name)?.to_str().ok();
+    let status = response.status().as_u16();
+    let may_pass = header("x-should-retry").and_then(|said| said.parse().ok());
+    let may_pass = may_pass.unwrap_or(matches!(status, 408 | 409 | 429 | 500..));
+    let exact_wait =
+        header("retry-after-ms").and_then(|wait| Duration::try_from_secs_f64(wait.parse::<f64>().ok()? / 1e3).ok());
+    let wait = exact_wait.or_else(|| http::requested_wait(&response));
+    let mut body = Vec::new();
+    let _the_status_says_enough = response.take(MAX_ERROR_BYTES as u64).read_to_end(&mut body);
+    let body = as_json(String::from_utf8_lossy(&body).into_owned());
+    match Fault::reported(&body, &format!("the server answered {status}"), may_pass) {
+        Fault::Passing(error, _) => Fault::Passing(error, wait),
+        Fault::Lasting(Halt::Failed(error)) => Fault::Lasting(match status {
+            413 => overflow(error),
+            401 | 403 => error.with_hint(key_hint).into(),
+            300..=399 => error.with_hint("a key never follows a redirect; set the base URL to where it leads").into(),
+            _ => error.with_hint("check the model's name and the base URL").into(),
+        }),
+        other => other,
+    }
+}
+
+fn as_json(body: String) -> Value {
+    serde_json::from_str(&body).unwrap_or(Value::String(body))
+}

@@ -1,0 +1,61 @@
+//! `[run]` in the user's `config.toml`. Nothing in a project can change it.
+
+use std::collections::BTreeMap;
+use std::num::NonZeroU32;
+
+use serde::Deserialize;
+
+use super::model::Format;
+use crate::context::Context;
+use crate::error::Result;
+
+#[derive(Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub(super) struct RunSettings {
+    pub model: Option<String>,
+    pub context_tokens: Option<NonZeroU32>,
+    pub output_tokens: Option<NonZeroU32>,
+    pub command_seconds: u32,
+    /// How long a model may stay silent.
+    pub stall_seconds: u32,
+    pub providers: BTreeMap<String, ProviderSettings>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub(super) struct ProviderSettings {
+    pub format: Option<Format>,
+    pub base_url: Option<String>,
+    pub key_variable: Option<String>,
+}
+
+impl Default for RunSettings {
+    fn default() -> Self {
+        Self {
+            model: None,
+            context_tokens: None,
+            output_tokens: None,
+            command_seconds: 120,
+            stall_seconds: 300,
+            providers: BTreeMap::new(),
+        }
+    }
+}
+
+impl RunSettings {
+    pub fn load(context: &Context) -> Result<Self> {
+        #[derive(Deserialize)]
+        struct File {
+            #[serde(default)]
+            run: RunSettings,
+        }
+        Ok(read_toml::<File>(context, "config.toml")?.run)
+    }
+}
+
+/// A file in the user's settings folder. One that is missing reads as empty.
+pub(crate) fn read_toml<T: serde::de::DeserializeOwned>(context: &Context, name: &str) -> Result<T> {
+    let path = context.env.config_dir().join(name);
+    let bytes = crate::fs::read_if_present(&path)?.unwrap_or_default();
+    crate::text::decode(&bytes).and_then(crate::text::from_toml).map_err(|error| error.about(context.show(&path)))
+}

@@ -1,0 +1,161 @@
+//! `sessions.db`: conversations in SQLite, one transaction for each step.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use jiff::Timestamp;
+use rusqlite::{Connection, Params, TransactionBehavior, params};
+
+use super::Thread;
+use super::message::Message;
+use crate::context::Context;
+use crate::error::{Error, ErrorKind, Result};
+use crate::fs::FileLock;
+use crate::text;
+use crate::tree::sha256;
+
+/// Kept in `user_version`. It also covers the JSON of a message.
+const VERSION: i64 = 1;
+const SCHEMA: &str = "
+    CREATE TABLE threads (
+        id TEXT PRIMARY KEY, project TEXT NOT NULL, profile TEXT NOT NULL, model TEXT NOT NULL,
+        title TEXT NOT NULL, length INTEGER NOT NULL, created INTEGER NOT NULL, updated INTEGER NOT NULL
+    );
+    CREATE TABLE messages (
+        thread TEXT NOT NULL REFERENCES threads ON DELETE CASCADE, position INTEGER NOT NULL, body TEXT NOT NULL,
+        PRIMARY KEY (thread, position)
+    );";
+const TITLE_CHARS: usize = 100;
+
+/// Where and with what a conversation is held.
+pub(super) struct Origin {
+    pub project: String,
+    pub profile: String,
+    pub model: String,
+}
+
+pub(super) struct Store {
+    connection: Connection,
+    path: PathBuf,
+}
+
+impl Store {
+    /// `None` if nothing was ever saved.
+    pub fn open(context: &Context) -> Result<Option<Self>> {
+        file(context).exists().then(|| Self::create(context)).transpose()
+    }
+
+    pub fn create(context: &Context) -> Result<Self> {
+        let path = file(context);
+        // SQLite does not wait for another process that is switching a new file to write-ahead logging.
+        let _alone = FileLock::acquire(&path.with_extension("lock"), false, || {})?;
+        if !path.exists() {
+            // A temporary file is private, and conversations should be.
+            crate::fs::replace_file(&path, &[], false)?;
+        }
+        let failed = |error| failure(&path, &error);
+        let connection = Connection::open(&path).map_err(failed)?;
+        connection.busy_timeout(Duration::from_secs(30)).map_err(failed)?;
+        match connection.pragma_query_value(None, "user_version", |row| row.get(0)).map_err(failed)? {
+            0 => {
+                let setup =
+                    format!("PRAGMA journal_mode = WAL; BEGIN; {SCHEMA} PRAGMA user_version = {VERSION}; COMMIT");
+                connection.execute_batch(&setup).map_err(failed)?;
+            }
+            version => text::check_version(version, VERSION).map_err(|error| error.about(context.show(&path)))?,
+        }
+        let settings = "PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON";
+        connection.execute_batch(settings).map_err(failed)?;
+        Ok(Self { connection, path })
+    }
+
+    /// Appends the last of `messages`, and returns the thread's id. If another process has added to
+    /// the thread or deleted it, all of them go to a new one.
+    pub fn save(&mut self, id: Option<&str>, origin: &Origin, messages: &[Message]) -> Result<String> {
+        let mut save = || {
+            let transaction = self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            let (now, length) = (Timestamp::now(), messages.len() as i64);
+            let extended = transaction.execute(
+                "UPDATE threads SET length = ?2, updated = ?3, model = ?4, profile = ?5 WHERE id = ?1 AND length = ?2 - 1",
+                params![id, length, now.as_microsecond(), origin.model, origin.profile],
+            )?;
+            let (id, saved) = match id.filter(|_| extended == 1) {
+                Some(id) => (id.to_owned(), messages.len() - 1),
+                None => {
+                    let id = sha256(format!("{now} {}", std::process::id()).as_bytes())[..12].to_owned();
+                    let Origin { project, profile, model } = origin;
+                    transaction.execute(
+                        "INSERT INTO threads VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?7)",
+                        params![id, project, profile, model, title(&messages[0]), length, now.as_microsecond()],
+                    )?;
+                    (id, 0)
+                }
+            };
+            for (position, message) in (0_i64..).zip(messages).skip(saved) {
+                let body = serde_json::to_string(message).expect("a message is valid JSON");
+                transaction.execute("INSERT INTO messages VALUES (?1, ?2, ?3)", params![id, position, body])?;
+            }
+            transaction.commit().map(|()| id)
+        };
+        save().map_err(|error| failure(&self.path, &error))
+    }
+
+    /// The threads that meet an SQL `condition`, latest first.
+    pub fn threads(&self, condition: &'static str, values: impl Params) -> Result<Vec<Thread>> {
+        let query = format!("SELECT * FROM threads WHERE {condition} ORDER BY updated DESC");
+        let time = |microseconds| format!("{:.0}", Timestamp::from_microsecond(microseconds).unwrap_or_default());
+        self.rows(&query, values, |row| {
+            Ok(Thread {
+                id: row.get("id")?,
+                project: row.get::<_, String>("project")?.into(),
+                profile: row.get("profile")?,
+                model: row.get("model")?,
+                title: row.get("title")?,
+                length: row.get("length")?,
+                created: time(row.get("created")?),
+                updated: time(row.get("updated")?),
+            })
+        })
+    }
+
+    pub fn messages(&self, id: &str) -> Result<Vec<Message>> {
+        let query = "SELECT body FROM messages WHERE thread = ?1 ORDER BY position";
+        let bodies: Vec<String> = self.rows(query, [id], |row| row.get(0))?;
+        bodies.iter().map(|body| serde_json::from_str(body).map_err(|error| failure(&self.path, &error))).collect()
+    }
+
+    pub fn delete(&mut self, threads: &[Thread]) -> Result<()> {
+        let mut delete = || {
+            let transaction = self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+            for thread in threads {
+                transaction.execute("DELETE FROM threads WHERE id = ?1", [&thread.id])?;
+            }
+            transaction.commit()
+        };
+        delete().map_err(|error| failure(&self.path, &error))
+    }
+
+    fn rows<T>(
+        &self,
+        query: &str,
+        values: impl Params,
+        read: impl FnMut(&rusqlite::Row<'_>) -> rusqlite::Result<T>,
+    ) -> Result<Vec<T>> {
+        let rows = self.connection.prepare(query).and_then(|mut query| query.query_map(values, read)?.collect());
+        rows.map_err(|error| failure(&self.path, &error))
+    }
+}
+
+fn file(context: &Context) -> PathBuf {
+    context.env.state_dir().join("sessions.db")
+}
+
+fn title(first: &Message) -> String {
+    let words = first.text().split_whitespace().flat_map(|word| word.chars().chain([' ']));
+    words.take(TITLE_CHARS).collect::<String>().trim_end().to_owned()
+}
+
+fn failure(path: &Path, cause: &dyn std::error::Error) -> Error {
+    Error::new(ErrorKind::Io, format!("`{}` cannot be used: {cause}", path.display()))
+        .with_hint("if it is damaged, move it away; it holds only saved conversations")
+}

@@ -1,0 +1,168 @@
+//! `skills threads`: the saved conversations.
+
+use std::path::PathBuf;
+
+use serde::Serialize;
+
+use super::Resume;
+use super::conversation::Conversation;
+use super::message::Message;
+use super::store::Store;
+use crate::context::Context;
+use crate::error::{Error, Result};
+use crate::frontend::Notice;
+use crate::install::Site;
+use crate::ops::Workspace;
+use crate::text::some_of;
+
+/// Followed by an id, this names a conversation from elsewhere.
+pub(super) const URI_PREFIX: &str = "skills://thread/";
+
+/// A saved conversation.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Thread {
+    /// Any start of it that is unique will do.
+    pub id: String,
+    /// The start of its first message.
+    pub title: String,
+    /// The project that it began in.
+    pub project: PathBuf,
+    /// The Deep Agents profile that it used last.
+    pub profile: String,
+    /// The model that it used last.
+    pub model: String,
+    /// How many messages it has.
+    pub length: u32,
+    /// When it began, in RFC 3339.
+    pub created: String,
+    /// When it was last added to, in RFC 3339.
+    pub updated: String,
+}
+
+/// The result of [`Workspace::thread`].
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Transcript {
+    /// Which conversation it is.
+    #[serde(flatten)]
+    pub thread: Thread,
+    /// All that was said, also what a summary has since replaced.
+    pub messages: Vec<ThreadMessage>,
+}
+
+/// One message of a [`Transcript`].
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct ThreadMessage {
+    /// `user`, `assistant`, `tool` or `summary`.
+    pub role: &'static str,
+    /// Without the instructions of any skill.
+    pub text: String,
+    /// The tools that it calls, each as its name and its arguments.
+    pub calls: Vec<String>,
+    /// The names of the skills that it loads.
+    pub skills: Vec<String>,
+}
+
+/// Options of [`Workspace::threads`].
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct ThreadListOptions {
+    /// Those of every project, not only this one's.
+    pub all: bool,
+}
+
+/// Options of [`Workspace::delete_threads`].
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct DeleteThreadsOptions {
+    /// Ids, starts of ids, or URIs.
+    pub threads: Vec<String>,
+    /// Every conversation of every project.
+    pub all: bool,
+    /// Report what would be deleted.
+    pub dry_run: bool,
+}
+
+impl Workspace {
+    /// Where install records, conversations and input history are kept.
+    pub fn state_dir(&self) -> PathBuf {
+        self.context().env.state_dir()
+    }
+
+    /// The saved conversations, latest first.
+    pub fn threads(&self, options: &ThreadListOptions) -> Result<Vec<Thread>> {
+        list(self.context(), options.all)
+    }
+
+    /// One conversation, by its id, the start of its id, or its URI.
+    pub fn thread(&self, id: &str) -> Result<Transcript> {
+        let (thread, messages) = read(self.context(), id)?;
+        let retell = |message: &Message| ThreadMessage {
+            role: message.role(),
+            text: message.text().to_owned(),
+            calls: message.calls().iter().map(|call| format!("{} {}", call.name, call.arguments)).collect(),
+            skills: message.skills().iter().map(|skill| skill.name.clone()).collect(),
+        };
+        Ok(Transcript { thread, messages: messages.iter().map(retell).collect() })
+    }
+
+    /// Deletes all of the conversations that are named, or none, and returns them.
+    pub fn delete_threads(&self, options: &DeleteThreadsOptions) -> Result<Vec<Thread>> {
+        let context = self.context();
+        let named = options.threads.iter().map(|id| Ok(find(context, id)?.1));
+        let threads = if options.all { list(context, true)? } else { named.collect::<Result<_>>()? };
+        if let Some(mut store) = Store::open(context)?.filter(|_| !options.dry_run) {
+            store.delete(&threads)?;
+        }
+        Ok(threads)
+    }
+}
+
+pub(super) fn project_key(context: &Context) -> String {
+    let root = Site::project(context).map_or_else(|| context.env.working_dir.clone(), |site| site.root);
+    root.to_string_lossy().into_owned()
+}
+
+pub(super) fn resume(context: &Context, which: &Resume) -> Result<(Thread, Conversation)> {
+    let id = match which {
+        Resume::Thread(id) => id.clone(),
+        Resume::Latest => list(context, false)?.into_iter().next().map(|thread| thread.id).ok_or_else(|| {
+            Error::not_found("this project has no conversation to resume")
+                .with_hint("leave out `-r`, or pick one from `skills threads list --all`")
+        })?,
+    };
+    let (thread, messages) = read(context, &id)?;
+    if thread.project != *project_key(context) {
+        let message = format!("it began in `{}`, and now works on this folder", context.show(&thread.project));
+        context.notify(Notice::note("other-project", message));
+    }
+    let conversation = Conversation::resumed(thread.id.clone(), messages);
+    Ok((thread, conversation))
+}
+
+fn list(context: &Context, all: bool) -> Result<Vec<Thread>> {
+    let Some(store) = Store::open(context)? else { return Ok(Vec::new()) };
+    store.threads("?1 OR project = ?2", (all, project_key(context)))
+}
+
+fn read(context: &Context, typed: &str) -> Result<(Thread, Vec<Message>)> {
+    let (store, thread) = find(context, typed)?;
+    let messages = store.messages(&thread.id)?;
+    Ok((thread, messages))
+}
+
+fn find(context: &Context, typed: &str) -> Result<(Store, Thread)> {
+    let unknown = || {
+        Error::not_found(format!("there is no conversation `{typed}`"))
+            .with_hint("`skills threads list --all` shows them")
+    };
+    let store = Store::open(context)?.ok_or_else(unknown)?;
+    let mut threads = store.threads("?1 != '' AND instr(id, ?1) = 1", [typed.trim_start_matches(URI_PREFIX)])?;
+    if threads.len() > 1 {
+        let ids = some_of(threads.iter().map(|thread| &thread.id));
+        return Err(Error::invalid(format!("`{typed}` could mean {ids}")).with_hint("give more of the id"));
+    }
+    Ok((store, threads.pop().ok_or_else(unknown)?))
+}

@@ -1,0 +1,124 @@
+//! `read_file`, `write_file` and `edit_file`.
+
+use std::fmt::Write;
+use std::path::Path;
+
+use serde::Deserialize;
+
+use super::MAX_OUTPUT_BYTES;
+use crate::catalog::read_bounded;
+use crate::error::{Error, Result};
+use crate::fs;
+use crate::ops::rewrite;
+use crate::runner::turn::Turn;
+use crate::runner::{Approval, Event};
+
+const MAX_FILE_BYTES: u64 = 32 << 20;
+const DEFAULT_LINES: usize = 2000;
+/// Leaves room for the notice of where to go on.
+const PAGE_BYTES: usize = MAX_OUTPUT_BYTES - 200;
+
+#[derive(Deserialize)]
+pub(super) struct ReadArguments {
+    path: String,
+    offset: Option<usize>,
+    limit: Option<usize>,
+}
+
+#[derive(Deserialize)]
+pub(super) struct WriteArguments {
+    path: String,
+    content: String,
+}
+
+#[derive(Deserialize)]
+pub(super) struct EditArguments {
+    path: String,
+    old_string: String,
+    new_string: String,
+    replace_all: Option<bool>,
+}
+
+pub(super) fn read(turn: &Turn<'_>, arguments: ReadArguments) -> Result<String> {
+    let ReadArguments { path, offset, limit } = arguments;
+    let text = as_text(existing(&turn.setup.reach().for_reading(turn.setup.context, &path)?, &path)?, &path)?;
+    let (total, skipped) = (text.lines().count(), offset.unwrap_or(1).saturating_sub(1));
+    if skipped >= total {
+        return Ok(format!("[The file has {total} lines.]"));
+    }
+    let (mut page, mut last) = (String::new(), skipped);
+    for line in text.lines().skip(skipped).take(limit.unwrap_or(DEFAULT_LINES).max(1)) {
+        if page.len() + line.len() > PAGE_BYTES && !page.is_empty() {
+            break;
+        }
+        last += 1;
+        let _ = writeln!(page, "{last}\t{line}");
+    }
+    if last < total {
+        let _ = write!(page, "[Output truncated: cut after line {last} of {total}. Go on with offset {}.]", last + 1);
+    }
+    Ok(page)
+}
+
+pub(super) fn write(turn: &mut Turn<'_>, arguments: WriteArguments) -> Result<String> {
+    let real = turn.setup.reach().for_writing(turn.setup.context, &arguments.path)?;
+    save(turn, &real, load(&real)?.as_deref(), &arguments.content)?;
+    Ok(format!("Wrote {} bytes to {}.", arguments.content.len(), arguments.path))
+}
+
+pub(super) fn edit(turn: &mut Turn<'_>, arguments: EditArguments) -> Result<String> {
+    let EditArguments { path, old_string: mut old, new_string: mut new, replace_all } = arguments;
+    let real = turn.setup.reach().for_writing(turn.setup.context, &path)?;
+    let before = String::from_utf8(existing(&real, &path)?)
+        .map_err(|_| Error::invalid(format!("`{path}` is not UTF-8, and an edit would damage it")))?;
+    // `read_file` does not show line ends, so the model cannot know of these.
+    if before.contains("\r\n") && !(old.contains('\n') && before.contains(&old)) {
+        [old, new] = [old, new].map(|text| text.replace("\r\n", "\n").replace('\n', "\r\n"));
+    }
+    match if old.is_empty() { 0 } else { before.matches(&old).count() } {
+        0 => Err(Error::not_found(format!("`old_string` is not in `{path}`"))
+            .with_hint("read the file, and copy it exactly")),
+        count @ 2.. if replace_all != Some(true) => Err(Error::invalid(format!("`old_string` occurs {count} times"))
+            .with_hint("give more of the text around it, or set `replace_all`")),
+        count => {
+            save(turn, &real, Some(before.as_bytes()), &before.replace(&old, &new))?;
+            Ok(format!("Replaced {count} in {path}."))
+        }
+    }
+}
+
+fn save(turn: &mut Turn<'_>, real: &Path, before: Option<&[u8]>, after: &str) -> Result<()> {
+    let (path, diff) = (real.to_owned(), hunks(&String::from_utf8_lossy(before.unwrap_or_default()), after));
+    if !turn.setup.options.allow_writes {
+        let approval = Approval::Write { path: path.clone(), diff: diff.clone() };
+        turn.seek_approval(&approval, "writing needs approval", ("write-refused", "`-y` allows writes"))?;
+    }
+    rewrite(real, before, after.as_bytes())?;
+    turn.observer.event(&Event::FileChanged { path, diff });
+    Ok(())
+}
+
+/// A unified diff, without the lines that name the files.
+fn hunks(before: &str, after: &str) -> String {
+    diffy::create_patch(before, after).to_string().split_inclusive('\n').skip(2).collect()
+}
+
+pub(super) fn load(real: &Path) -> Result<Option<Vec<u8>>> {
+    match fs::if_present(read_bounded(real, MAX_FILE_BYTES + 1))? {
+        Some(bytes) if bytes.len() as u64 > MAX_FILE_BYTES => {
+            Err(Error::invalid(format!("`{}` is over {} MiB", real.display(), MAX_FILE_BYTES >> 20)))
+        }
+        bytes => Ok(bytes),
+    }
+}
+
+fn existing(real: &Path, typed: &str) -> Result<Vec<u8>> {
+    load(real)?.ok_or_else(|| Error::not_found(format!("`{typed}` does not exist")))
+}
+
+pub(super) fn as_text(bytes: Vec<u8>, name: &str) -> Result<String> {
+    if bytes.contains(&0) {
+        return Err(Error::invalid(format!("`{name}` is not text, but {} bytes of binary data", bytes.len())));
+    }
+    Ok(String::from_utf8(bytes).unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned()))
+}
