@@ -16,6 +16,8 @@ mod ls;
 mod main_job;
 mod registries;
 mod remove;
+#[cfg(feature = "runner")]
+mod running;
 mod sources;
 mod support;
 mod teams;

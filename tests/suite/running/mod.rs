@@ -1,0 +1,13 @@
+//! `skills run` and its relatives, against a scripted model on loopback.
+
+mod eval;
+mod interactive;
+mod library;
+mod llama;
+pub mod model;
+mod prompts;
+mod safety;
+mod scripts;
+mod threads;
+mod tools;
+mod wire;
