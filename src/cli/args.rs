@@ -24,7 +24,7 @@ pub struct Cli {
     #[command(flatten)]
     pub global: GlobalArgs,
     /// Print the version
-    #[arg(short = 'v', short_alias = 'V', long)]
+    #[arg(short = 'v', short_alias = 'V', long, help_heading = None)]
     pub version: bool,
 }
 
@@ -50,7 +50,7 @@ pub struct GlobalArgs {
 
 #[derive(Subcommand)]
 pub enum Command {
-    /// Install skills from GitHub, any git host or a folder
+    /// Install skills from GitHub, any git host, a registry or a folder
     #[command(
         alias = "a",
         after_help = "\
@@ -162,7 +162,7 @@ pub struct WriteArgs {
 
 #[derive(Args)]
 pub struct AddArgs {
-    /// owner/repo, a git URL or a folder; `@NAME` picks a skill and `#REF` a ref
+    /// owner/repo, a URL, REGISTRY:NAME or a folder; `@NAME` picks a skill, and `#REF` a ref or range
     pub source: String,
     #[command(flatten)]
     pub choice: ChoiceArgs,
@@ -191,7 +191,7 @@ pub struct ChoiceArgs {
     /// Look only in this folder of the source
     #[arg(long, value_name = "DIR", requires = "source")]
     pub path: Option<String>,
-    /// A branch, a tag or a full commit id
+    /// A branch, a tag, a full commit id, or a version range such as `^1.2`
     #[arg(long = "ref", value_name = "REF", requires = "source")]
     pub reference: Option<String>,
     /// Give each agent a copy, not a link

@@ -58,10 +58,6 @@ fn origin(outcome: &Outcome) -> String {
     origin
 }
 
-pub fn complain(report: &Report) {
-    complain_about(&report.outcomes);
-}
-
 /// Skills that failed for one reason share one message.
 pub fn complain_about(outcomes: &[Outcome]) {
     let mut groups: Vec<(String, Option<&str>, Vec<&str>)> = Vec::new();

@@ -97,14 +97,24 @@ impl Commands<'_> {
         self.report(self.workspace.remove(&options), &args.write)
     }
 
-    fn report(&self, report: Result<Report>, write: &WriteArgs) -> Result<bool> {
+    pub fn report(&self, report: Result<Report>, write: &WriteArgs) -> Result<bool> {
+        self.conclude(report, write, |report| changes::describe(&self.workspace, report, write.dry_run))
+    }
+
+    /// Shows what an operation did to skills, as `describe` words it, and what failed.
+    pub fn conclude(
+        &self,
+        report: Result<Report>,
+        write: &WriteArgs,
+        describe: impl FnOnce(&Report) -> String,
+    ) -> Result<bool> {
         self.terminal.sum_up();
         if let (Err(error), true) = (&report, write.json) {
             output::print_json(&json!([{"status": "failed", "error": error.to_string(), "hint": error.hint()}]))?;
         }
         let report = report?;
-        output::show(write.json, &report, || changes::describe(&self.workspace, &report, write.dry_run))?;
-        changes::complain(&report);
+        output::show(write.json, &report, || describe(&report))?;
+        changes::complain_about(&report.outcomes);
         Ok(report.is_success())
     }
 

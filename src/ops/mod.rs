@@ -91,6 +91,11 @@ impl Workspace {
         &self.context
     }
 
+    /// The folder that this workspace was opened in, with links resolved.
+    pub fn working_dir(&self) -> &Path {
+        &self.context.env.working_dir
+    }
+
     /// A short spelling of `path` for the user: from the working directory, or from `~`.
     pub fn display_path(&self, path: &Path) -> String {
         self.context.show(path)

@@ -8,10 +8,9 @@ pub use args::CurrentCommand;
 use args::{DiffArgs, ExportArgs, ImportArgs, OutdatedArgs, PatchArgs, UndoArgs, UpdateArgs, UseArgs};
 use skills::{
     Action, Comparison, DiffOptions, ExportOptions, ImportOptions, OnConflict, OutdatedOptions, PatchOptions,
-    PromptOptions, Report, Result, UndoOptions, UpdateOptions,
+    PromptOptions, Result, UndoOptions, UpdateOptions,
 };
 
-use super::args::WriteArgs;
 use super::commands::Commands;
 use super::{changes, output};
 
@@ -28,25 +27,6 @@ impl Commands<'_> {
             CurrentCommand::Export(args) => self.export(&args).map(|()| true),
             CurrentCommand::Use(args) => self.prompt(args).map(|()| true),
         }
-    }
-
-    /// Shows what an operation did to skills, as `describe` words it, and what failed.
-    pub fn conclude(
-        &self,
-        report: Result<Report>,
-        write: &WriteArgs,
-        describe: impl FnOnce(&Report) -> String,
-    ) -> Result<bool> {
-        self.terminal.sum_up();
-        if let (Err(error), true) = (&report, write.json) {
-            output::print_json(
-                &serde_json::json!([{"status": "failed", "error": error.to_string(), "hint": error.hint()}]),
-            )?;
-        }
-        let report = report?;
-        output::show(write.json, &report, || describe(&report))?;
-        changes::complain_about(&report.outcomes);
-        Ok(report.is_success())
     }
 
     fn outdated(&self, args: OutdatedArgs) -> Result<bool> {
@@ -93,9 +73,7 @@ impl Commands<'_> {
         options.yes = self.yes;
         options.force = args.force;
         options.dry_run = args.write.dry_run;
-        self.conclude(self.workspace.update(&options), &args.write, |report| {
-            changes::describe(&self.workspace, report, options.dry_run)
-        })
+        self.report(self.workspace.update(&options), &args.write)
     }
 
     fn patch(&self, args: PatchArgs) -> Result<bool> {
@@ -142,9 +120,7 @@ impl Commands<'_> {
         options.scope = args.scope.get();
         options.yes = self.yes;
         options.dry_run = args.write.dry_run;
-        self.conclude(self.workspace.import(&options), &args.write, |report| {
-            changes::describe(&self.workspace, report, options.dry_run)
-        })
+        self.report(self.workspace.import(&options), &args.write)
     }
 
     fn export(&self, args: &ExportArgs) -> Result<()> {

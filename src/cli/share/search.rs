@@ -11,7 +11,6 @@ use skills::{AddOptions, Error, ErrorKind, Frontend, Result, SearchHit, SearchOp
 
 use super::args::SearchArgs;
 use crate::cli::args::WriteArgs;
-use crate::cli::changes;
 use crate::cli::commands::Commands;
 use crate::cli::output::{self, CYAN, DIM, PLAIN};
 use crate::cli::terminal::{render_config, unanswered};
@@ -39,7 +38,7 @@ impl Commands<'_> {
         let mut add = AddOptions::new(pick(self.workspace.clone(), options)?);
         (add.scope, add.yes) = (args.scope.get(), self.yes);
         let write = WriteArgs { dry_run: false, json: false };
-        self.conclude(self.workspace.add(&add), &write, |report| changes::describe(&self.workspace, report, false))
+        self.report(self.workspace.add(&add), &write)
     }
 }
 

@@ -40,11 +40,6 @@ pub struct Prompt {
 }
 
 impl Workspace {
-    /// The folder that this workspace was opened in, with links resolved.
-    pub fn working_dir(&self) -> &std::path::Path {
-        &self.context.env.working_dir
-    }
-
     /// The name and the files of the one skill that `options` mean.
     pub(crate) fn fetch_one(&self, options: &PromptOptions) -> Result<(String, Tree)> {
         let context = &self.context;

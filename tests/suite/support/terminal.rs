@@ -4,8 +4,11 @@ use std::fs::File;
 use std::io::{Read, Write};
 use std::process::Command;
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
+use std::sync::{Arc, Once};
+use std::time::Instant;
 
 use rexpect::process::{PtyProcess, WaitStatus};
+use signal_hook::consts::SIGINT;
 
 use super::{Outcome, PATIENCE};
 
@@ -16,10 +19,17 @@ pub struct Terminal {
     shown: Vec<u8>,
     /// How much of the text earlier expectations have used up.
     seen: usize,
+    /// A spinner never falls silent, so the wait is for the whole run.
+    deadline: Instant,
 }
 
 impl Terminal {
     pub(super) fn start(command: Command) -> Self {
+        // Tests that run in the background ignore Ctrl-C, and so would the program. A handler is not inherited.
+        static HEEDS_CTRL_C: Once = Once::new();
+        HEEDS_CTRL_C.call_once(|| {
+            signal_hook::flag::register_conditional_shutdown(SIGINT, 130, Arc::new(true.into())).unwrap();
+        });
         let mut process = PtyProcess::new(command).unwrap();
         process.set_kill_timeout(Some(1000));
         let [keyboard, mut screen] = [(); 2].map(|()| process.get_file_handle().unwrap());
@@ -30,7 +40,7 @@ impl Terminal {
                 let _ = sender.send(buffer[..length].to_vec());
             }
         });
-        Self { process, keyboard, output, shown: Vec::new(), seen: 0 }
+        Self { process, keyboard, output, shown: Vec::new(), seen: 0, deadline: Instant::now() + PATIENCE * 2 }
     }
 
     /// Waits for `text` to be shown after whatever was expected before.
@@ -65,7 +75,7 @@ impl Terminal {
 
     #[track_caller]
     fn receive(&mut self) -> bool {
-        let received = self.output.recv_timeout(PATIENCE);
+        let received = self.output.recv_timeout(self.deadline.saturating_duration_since(Instant::now()));
         assert!(received != Err(RecvTimeoutError::Timeout), "the program is stuck at:\n{}", self.text());
         received.map(|bytes| self.shown.extend(bytes)).is_ok()
     }
