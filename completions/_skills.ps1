@@ -64,6 +64,7 @@ Register-ArgumentCompleter -Native -CommandName 'skills' -ScriptBlock {
             [CompletionResult]::new('run', 'run', [CompletionResultType]::ParameterValue, 'Run skills with a model, at the terminal or in a script')
             [CompletionResult]::new('eval', 'eval', [CompletionResultType]::ParameterValue, 'Test whether a model loads a skill for the right prompts')
             [CompletionResult]::new('threads', 'threads', [CompletionResultType]::ParameterValue, 'List, show and delete the conversations of `skills run`')
+            [CompletionResult]::new('memory', 'memory', [CompletionResultType]::ParameterValue, 'Keep what the agent has learned in a git repository')
             [CompletionResult]::new('agents', 'agents', [CompletionResultType]::ParameterValue, 'List the agents and their folders')
             [CompletionResult]::new('cache', 'cache', [CompletionResultType]::ParameterValue, 'Look at the cache, or make it smaller')
             [CompletionResult]::new('completions', 'completions', [CompletionResultType]::ParameterValue, 'Print a completion script for a shell')
@@ -763,6 +764,7 @@ Register-ArgumentCompleter -Native -CommandName 'skills' -ScriptBlock {
             [CompletionResult]::new('--non-interactive', '--non-interactive', [CompletionResultType]::ParameterName, 'Do this one task, ask nothing, and exit')
             [CompletionResult]::new('-r', '-r', [CompletionResultType]::ParameterName, 'Go on with a conversation; by default this project''s latest')
             [CompletionResult]::new('--resume', '--resume', [CompletionResultType]::ParameterName, 'Go on with a conversation; by default this project''s latest')
+            [CompletionResult]::new('--memory', '--memory', [CompletionResultType]::ParameterName, 'A memory repository, in place of those in config.toml')
             [CompletionResult]::new('-M', '-M ', [CompletionResultType]::ParameterName, 'Of anthropic, openai, deepseek, ollama, llamacpp, or a provider in config.toml')
             [CompletionResult]::new('--model', '--model', [CompletionResultType]::ParameterName, 'Of anthropic, openai, deepseek, ollama, llamacpp, or a provider in config.toml')
             [CompletionResult]::new('-a', '-a', [CompletionResultType]::ParameterName, 'The Deep Agents profile; a new name starts one')
@@ -880,6 +882,163 @@ Register-ArgumentCompleter -Native -CommandName 'skills' -ScriptBlock {
             break
         }
         'skills;threads;help;help' {
+            break
+        }
+        'skills;memory' {
+            [CompletionResult]::new('--memory', '--memory', [CompletionResultType]::ParameterName, 'The repository; by default those in config.toml, else the one you are in')
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Fail rather than make a connection')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show every request and every warning')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('init', 'init', [CompletionResultType]::ParameterValue, 'Make a folder a memory repository')
+            [CompletionResult]::new('add', 'add', [CompletionResultType]::ParameterValue, 'Add an entry, in one commit')
+            [CompletionResult]::new('search', 'search', [CompletionResultType]::ParameterValue, 'Print the lines that have all of some words')
+            [CompletionResult]::new('mv', 'mv', [CompletionResultType]::ParameterValue, 'Move a file or a folder, and rewrite the links to it')
+            [CompletionResult]::new('check', 'check', [CompletionResultType]::ParameterValue, 'Find broken links, bad metadata, duplicates and an overlong MEMORY.md')
+            [CompletionResult]::new('sync', 'sync', [CompletionResultType]::ParameterValue, 'Pull, merge and push')
+            [CompletionResult]::new('dream', 'dream', [CompletionResultType]::ParameterValue, 'Have a model tidy the memory and learn from recent conversations; meant for cron')
+            [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
+            break
+        }
+        'skills;memory;init' {
+            [CompletionResult]::new('--memory', '--memory', [CompletionResultType]::ParameterName, 'The repository; by default those in config.toml, else the one you are in')
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Show what would change, and change nothing')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Fail rather than make a connection')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show every request and every warning')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'skills;memory;add' {
+            [CompletionResult]::new('--topic', '--topic', [CompletionResultType]::ParameterName, 'Put it in this topic''s file, and link that from the index')
+            [CompletionResult]::new('--replaces', '--replaces', [CompletionResultType]::ParameterName, 'The entry whose place it takes; with an empty text, that is dropped')
+            [CompletionResult]::new('--source', '--source', [CompletionResultType]::ParameterName, 'Where it was learned')
+            [CompletionResult]::new('--memory', '--memory', [CompletionResultType]::ParameterName, 'The repository; by default those in config.toml, else the one you are in')
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Show what would change, and change nothing')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Fail rather than make a connection')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show every request and every warning')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'skills;memory;search' {
+            [CompletionResult]::new('--memory', '--memory', [CompletionResultType]::ParameterName, 'The repository; by default those in config.toml, else the one you are in')
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Fail rather than make a connection')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show every request and every warning')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'skills;memory;mv' {
+            [CompletionResult]::new('--memory', '--memory', [CompletionResultType]::ParameterName, 'The repository; by default those in config.toml, else the one you are in')
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Show what would change, and change nothing')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Fail rather than make a connection')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show every request and every warning')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'skills;memory;check' {
+            [CompletionResult]::new('--memory', '--memory', [CompletionResultType]::ParameterName, 'The repository; by default those in config.toml, else the one you are in')
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Fail rather than make a connection')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show every request and every warning')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'skills;memory;sync' {
+            [CompletionResult]::new('--memory', '--memory', [CompletionResultType]::ParameterName, 'The repository; by default those in config.toml, else the one you are in')
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Show what would change, and change nothing')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Fail rather than make a connection')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show every request and every warning')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'skills;memory;dream' {
+            [CompletionResult]::new('-M', '-M ', [CompletionResultType]::ParameterName, 'As for `skills run`')
+            [CompletionResult]::new('--model', '--model', [CompletionResultType]::ParameterName, 'As for `skills run`')
+            [CompletionResult]::new('--timeout', '--timeout', [CompletionResultType]::ParameterName, 'Give up on a repository after so long')
+            [CompletionResult]::new('--memory', '--memory', [CompletionResultType]::ParameterName, 'The repository; by default those in config.toml, else the one you are in')
+            [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
+            [CompletionResult]::new('--color', '--color', [CompletionResultType]::ParameterName, 'When to use colour')
+            [CompletionResult]::new('--dry-run', '--dry-run', [CompletionResultType]::ParameterName, 'Show what would change, and change nothing')
+            [CompletionResult]::new('--json', '--json', [CompletionResultType]::ParameterName, 'Print the result as JSON')
+            [CompletionResult]::new('-y', '-y', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--yes', '--yes', [CompletionResultType]::ParameterName, 'Ask nothing, and take the defaults')
+            [CompletionResult]::new('--offline', '--offline', [CompletionResultType]::ParameterName, 'Fail rather than make a connection')
+            [CompletionResult]::new('--verbose', '--verbose', [CompletionResultType]::ParameterName, 'Show every request and every warning')
+            [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
+            [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
+            break
+        }
+        'skills;memory;help' {
+            [CompletionResult]::new('init', 'init', [CompletionResultType]::ParameterValue, 'Make a folder a memory repository')
+            [CompletionResult]::new('add', 'add', [CompletionResultType]::ParameterValue, 'Add an entry, in one commit')
+            [CompletionResult]::new('search', 'search', [CompletionResultType]::ParameterValue, 'Print the lines that have all of some words')
+            [CompletionResult]::new('mv', 'mv', [CompletionResultType]::ParameterValue, 'Move a file or a folder, and rewrite the links to it')
+            [CompletionResult]::new('check', 'check', [CompletionResultType]::ParameterValue, 'Find broken links, bad metadata, duplicates and an overlong MEMORY.md')
+            [CompletionResult]::new('sync', 'sync', [CompletionResultType]::ParameterValue, 'Pull, merge and push')
+            [CompletionResult]::new('dream', 'dream', [CompletionResultType]::ParameterValue, 'Have a model tidy the memory and learn from recent conversations; meant for cron')
+            [CompletionResult]::new('help', 'help', [CompletionResultType]::ParameterValue, 'Print this message or the help of the given subcommand(s)')
+            break
+        }
+        'skills;memory;help;init' {
+            break
+        }
+        'skills;memory;help;add' {
+            break
+        }
+        'skills;memory;help;search' {
+            break
+        }
+        'skills;memory;help;mv' {
+            break
+        }
+        'skills;memory;help;check' {
+            break
+        }
+        'skills;memory;help;sync' {
+            break
+        }
+        'skills;memory;help;dream' {
+            break
+        }
+        'skills;memory;help;help' {
             break
         }
         'skills;agents' {
@@ -1063,6 +1222,7 @@ Register-ArgumentCompleter -Native -CommandName 'skills' -ScriptBlock {
             [CompletionResult]::new('run', 'run', [CompletionResultType]::ParameterValue, 'Run skills with a model, at the terminal or in a script')
             [CompletionResult]::new('eval', 'eval', [CompletionResultType]::ParameterValue, 'Test whether a model loads a skill for the right prompts')
             [CompletionResult]::new('threads', 'threads', [CompletionResultType]::ParameterValue, 'List, show and delete the conversations of `skills run`')
+            [CompletionResult]::new('memory', 'memory', [CompletionResultType]::ParameterValue, 'Keep what the agent has learned in a git repository')
             [CompletionResult]::new('agents', 'agents', [CompletionResultType]::ParameterValue, 'List the agents and their folders')
             [CompletionResult]::new('cache', 'cache', [CompletionResultType]::ParameterValue, 'Look at the cache, or make it smaller')
             [CompletionResult]::new('completions', 'completions', [CompletionResultType]::ParameterValue, 'Print a completion script for a shell')
@@ -1187,6 +1347,37 @@ Register-ArgumentCompleter -Native -CommandName 'skills' -ScriptBlock {
             break
         }
         'skills;help;threads;delete' {
+            break
+        }
+        'skills;help;memory' {
+            [CompletionResult]::new('init', 'init', [CompletionResultType]::ParameterValue, 'Make a folder a memory repository')
+            [CompletionResult]::new('add', 'add', [CompletionResultType]::ParameterValue, 'Add an entry, in one commit')
+            [CompletionResult]::new('search', 'search', [CompletionResultType]::ParameterValue, 'Print the lines that have all of some words')
+            [CompletionResult]::new('mv', 'mv', [CompletionResultType]::ParameterValue, 'Move a file or a folder, and rewrite the links to it')
+            [CompletionResult]::new('check', 'check', [CompletionResultType]::ParameterValue, 'Find broken links, bad metadata, duplicates and an overlong MEMORY.md')
+            [CompletionResult]::new('sync', 'sync', [CompletionResultType]::ParameterValue, 'Pull, merge and push')
+            [CompletionResult]::new('dream', 'dream', [CompletionResultType]::ParameterValue, 'Have a model tidy the memory and learn from recent conversations; meant for cron')
+            break
+        }
+        'skills;help;memory;init' {
+            break
+        }
+        'skills;help;memory;add' {
+            break
+        }
+        'skills;help;memory;search' {
+            break
+        }
+        'skills;help;memory;mv' {
+            break
+        }
+        'skills;help;memory;check' {
+            break
+        }
+        'skills;help;memory;sync' {
+            break
+        }
+        'skills;help;memory;dream' {
             break
         }
         'skills;help;agents' {

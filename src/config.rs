@@ -32,9 +32,11 @@ struct RawConfig {
     allow_outside_project: Vec<String>,
     limits: BTreeMap<String, u64>,
     network: RawNetwork,
-    /// The runner reads this itself.
+    /// The runner reads these two itself.
     #[serde(rename = "run")]
     _run: serde::de::IgnoredAny,
+    #[serde(rename = "memory")]
+    _memory: serde::de::IgnoredAny,
     search: RawSearch,
 }
 

@@ -58,6 +58,8 @@ mod catalog;
 mod install;
 mod resolve;
 
+#[cfg(feature = "runner")]
+mod memory;
 mod ops;
 #[cfg(feature = "runner")]
 mod runner;
@@ -66,6 +68,8 @@ pub use catalog::{Catalog, Skill, Storage};
 pub use error::{Error, ErrorKind, Result};
 pub use frontend::{Choice, Frontend, Level, Notice, Progress, Stage};
 pub use install::Scope;
+#[cfg(feature = "runner")]
+pub use memory::*;
 pub use ops::*;
 #[cfg(feature = "runner")]
 pub use runner::*;

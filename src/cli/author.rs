@@ -113,7 +113,7 @@ impl Commands<'_> {
         Ok(tally.errors == 0 && (tally.warnings == 0 || !args.strict))
     }
 
-    fn render(&self, one: &Diagnostic, dry_run: bool) -> String {
+    pub fn render(&self, one: &Diagnostic, dry_run: bool) -> String {
         let (path, message) = (inert(&self.workspace.display_path(&one.path)), inert(&one.message));
         if one.fixed {
             let label = format!("{}[{}]:", if dry_run { "would fix" } else { "fixed" }, one.code);

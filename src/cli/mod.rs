@@ -7,6 +7,8 @@ mod commands;
 mod current;
 mod explanations;
 mod listings;
+#[cfg(feature = "runner")]
+mod memory;
 mod output;
 #[cfg(feature = "runner")]
 mod run;

@@ -60,7 +60,7 @@ pub(crate) fn command(context: &Context, settings: &[(String, String)]) -> Resul
     Ok(git)
 }
 
-pub(super) enum Ending {
+pub(crate) enum Ending {
     /// With its standard output.
     Done(String),
     /// With its standard error.
@@ -70,7 +70,7 @@ pub(super) enum Ending {
 }
 
 /// When to give up on a running git.
-pub(super) struct Watch<'a> {
+pub(crate) struct Watch<'a> {
     /// Where it downloads to. Growth there is a sign of life.
     pub folder: &'a Path,
     pub budget: Option<u64>,
@@ -78,7 +78,7 @@ pub(super) struct Watch<'a> {
     pub stall: Option<Duration>,
 }
 
-pub(super) fn run(mut git: Command, input: String, watch: &Watch<'_>) -> Result<Ending> {
+pub(crate) fn run(mut git: Command, input: String, watch: &Watch<'_>) -> Result<Ending> {
     let mut child = git.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
     let mut stdin = child.stdin.take().expect("it is piped");
     std::thread::spawn(move || stdin.write_all(input.as_bytes()));

@@ -1,8 +1,10 @@
 //! A small agent that invokes skills. `turn.rs` has the loop, and `tools/` what it can do.
 
 mod conversation;
+mod dream;
 mod eval;
 mod events;
+mod memories;
 mod message;
 mod model;
 mod options;
@@ -20,10 +22,12 @@ mod threads;
 mod tools;
 mod turn;
 
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use conversation::Conversation;
+pub use dream::{Dream, DreamOptions};
 pub use eval::{EvalCase, EvalOptions, Evaluation};
 pub use events::{Approval, Ending, Event, Observer, Preview, Reply, Usage};
 use message::Message;
@@ -33,10 +37,11 @@ use setup::Setup;
 use skills::Skills;
 use stop::Stop;
 pub use threads::{DeleteThreadsOptions, Thread, ThreadListOptions, ThreadMessage, Transcript};
-use turn::Turn;
+use turn::{Actor, Turn};
 
 use crate::catalog::Catalog;
 use crate::error::{Error, Result};
+use crate::memory::Repository;
 use crate::ops::Workspace;
 
 /// One conversation with a model that can load skills, work on files and run commands.
@@ -78,8 +83,11 @@ impl<'a> Runner<'a> {
         let mut options = options.clone();
         let mut conversation = Conversation::default();
         if let Some(which) = &options.resume {
-            let thread;
-            (thread, conversation) = threads::resume(workspace.context(), which)?;
+            let (thread, memories);
+            (thread, memories, conversation) = threads::resume(workspace.context(), which)?;
+            if options.memory.is_empty() {
+                options.memory = memories;
+            }
             options.model.get_or_insert(thread.model);
             options.profile.get_or_insert(thread.profile);
         }
@@ -104,7 +112,10 @@ impl<'a> Runner<'a> {
         if self.setup.options.save {
             self.conversation.keep_in_store(&self.setup)?;
         }
-        Turn::new(&self.setup, observer, stop).run(&mut self.conversation, message)
+        let setup = &self.setup;
+        let (system, tools) = (prompt::for_main_agent(setup), tools::for_main_agent(setup));
+        let actor = Actor { subagent: None, model: setup.model()?, system, tools };
+        Turn::new(setup, observer, stop).run(&actor, &mut self.conversation, message)
     }
 
     /// What [`send`](Self::send) would give the model.
@@ -125,6 +136,18 @@ impl<'a> Runner<'a> {
     pub fn reload(&mut self) -> Result<()> {
         self.setup = self.setup.reloaded()?;
         Ok(())
+    }
+
+    /// Brings in a further memory repository, by its folder or git URL.
+    pub fn add_memory(&mut self, source: &str) -> Result<()> {
+        let context = self.setup.context;
+        self.setup.add_memory(Repository::open(context, &context.env.working_dir, source)?);
+        Ok(())
+    }
+
+    /// The name and the folder of each memory repository.
+    pub fn memories(&self) -> impl Iterator<Item = (&str, &Path)> {
+        self.setup.memories.repositories.iter().map(|repository| (repository.name.as_str(), repository.root()))
     }
 
     /// The skills that can be invoked.

@@ -17,6 +17,8 @@ pub struct RunOptions {
     pub skills_dirs: Vec<PathBuf>,
     /// Further folders that tools may read and write.
     pub add_dirs: Vec<PathBuf>,
+    /// Memory repositories: folders or git URLs. By default those of the resumed conversation, else of the settings.
+    pub memory: Vec<String>,
     /// Write files without approval.
     pub allow_writes: bool,
     /// Commands that need no approval: a program, its first words too, `recommended` or `all`.
@@ -41,6 +43,7 @@ impl Default for RunOptions {
             like: None,
             skills_dirs: Vec::new(),
             add_dirs: Vec::new(),
+            memory: Vec::new(),
             allow_writes: false,
             allow_commands: Vec::new(),
             max_turns: 100,

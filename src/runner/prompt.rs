@@ -18,6 +18,7 @@ pub(super) fn for_main_agent(setup: &Setup<'_>) -> String {
         let _ = write!(prompt, "\n<instructions path=\"{path}\">\n{}\n</instructions>\n", instruction.text);
     }
     prompt += &skills(setup);
+    prompt += &setup.memories.prompt(setup.context, &setup.profile);
     if !setup.subagents.is_empty() {
         prompt +=
             "\n## Subagents\n\nThe `task` tool hands a job to one of these. It sees nothing of this conversation.\n\n";
@@ -58,7 +59,7 @@ fn item(name: &str, description: &str) -> String {
     "- ".chars().chain(name.chars()).chain(": ".chars()).chain(description).map(one_line).chain(['\n']).collect()
 }
 
-fn attribute(text: &str) -> String {
+pub(super) fn attribute(text: &str) -> String {
     text.replace('"', "&quot;").replace('\n', " ")
 }
 

@@ -49,13 +49,6 @@ impl RunSettings {
             #[serde(default)]
             run: RunSettings,
         }
-        Ok(read_toml::<File>(context, "config.toml")?.run)
+        Ok(context.read_settings::<File>("config.toml")?.run)
     }
-}
-
-/// A file in the user's settings folder. One that is missing reads as empty.
-pub(crate) fn read_toml<T: serde::de::DeserializeOwned>(context: &Context, name: &str) -> Result<T> {
-    let path = context.env.config_dir().join(name);
-    let bytes = crate::fs::read_if_present(&path)?.unwrap_or_default();
-    crate::text::decode(&bytes).and_then(crate::text::from_toml).map_err(|error| error.about(context.show(&path)))
 }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, OnceLock};
 
+use super::memories::Memories;
 use super::model::{self, Model};
 use super::profile::{Instruction, Profile};
 use super::settings::RunSettings;
@@ -18,6 +19,7 @@ use crate::error::{Error, Result};
 use crate::frontend::Notice;
 use crate::fs;
 use crate::install::Site;
+use crate::memory::Repository;
 use crate::ops::Workspace;
 
 pub(super) struct Setup<'a> {
@@ -33,6 +35,9 @@ pub(super) struct Setup<'a> {
     pub skills: Skills,
     pub instructions: Vec<Instruction>,
     pub subagents: BTreeMap<String, Subagent>,
+    pub memories: Memories<'a>,
+    /// In a dream, the repository whose draft the one in `memories` is.
+    pub dreaming_of: Option<String>,
     reach: OnceLock<Reach>,
     said: Mutex<BTreeSet<&'static str>>,
 }
@@ -57,6 +62,8 @@ impl<'a> Setup<'a> {
         Ok(Self {
             instructions: profile.instructions(context, project.as_deref())?,
             subagents: subagent::find(context, &profile, project.as_deref())?,
+            memories: Memories::open(context, &profile, &options)?,
+            dreaming_of: None,
             reach: OnceLock::new(),
             said: Mutex::default(),
             workspace,
@@ -75,7 +82,14 @@ impl<'a> Setup<'a> {
         let given = self.skills.is_given.then(|| self.skills.clone());
         let mut setup = Self::new(self.workspace, given, self.options.clone())?;
         self.skills.fetched.iter().for_each(|skill| setup.skills.add_fetched(skill.clone()));
+        self.memories.repositories.iter().for_each(|known| known.clone().join(&mut setup.memories.repositories));
         Ok(setup)
+    }
+
+    pub fn add_memory(&mut self, repository: Repository<'a>) {
+        repository.refresh();
+        repository.join(&mut self.memories.repositories);
+        self.reach.take();
     }
 
     pub fn model(&self) -> Result<&Model> {
@@ -102,6 +116,7 @@ impl<'a> Setup<'a> {
         Origin {
             project: threads::project_key(self.context),
             profile: self.profile.name.clone(),
+            memories: self.memories.repositories.iter().map(|one| one.root().to_string_lossy().into_owned()).collect(),
             model: self.model.as_ref().map(|model| model.label.clone()).unwrap_or_default(),
         }
     }

@@ -24,7 +24,13 @@ const SCHEMA: &str = "
     CREATE TABLE messages (
         thread TEXT NOT NULL REFERENCES threads ON DELETE CASCADE, position INTEGER NOT NULL, body TEXT NOT NULL,
         PRIMARY KEY (thread, position)
-    );";
+    );
+    -- `dreamed` is the length that the thread had when that repository's last dream read it.
+    CREATE TABLE memories (
+        thread TEXT NOT NULL REFERENCES threads ON DELETE CASCADE, repository TEXT NOT NULL, dreamed INTEGER NOT NULL,
+        PRIMARY KEY (thread, repository)
+    );
+    CREATE TABLE dreams (repository TEXT PRIMARY KEY, head TEXT NOT NULL);";
 const TITLE_CHARS: usize = 100;
 
 /// Where and with what a conversation is held.
@@ -32,6 +38,8 @@ pub(super) struct Origin {
     pub project: String,
     pub profile: String,
     pub model: String,
+    /// The folders of its memory repositories.
+    pub memories: Vec<String>,
 }
 
 pub(super) struct Store {
@@ -72,8 +80,7 @@ impl Store {
     /// Appends the last of `messages`, and returns the thread's id. If another process has added to
     /// the thread or deleted it, all of them go to a new one.
     pub fn save(&mut self, id: Option<&str>, origin: &Origin, messages: &[Message]) -> Result<String> {
-        let mut save = || {
-            let transaction = self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        self.write(|transaction| {
             let (now, length) = (Timestamp::now(), messages.len() as i64);
             let extended = transaction.execute(
                 "UPDATE threads SET length = ?2, updated = ?3, model = ?4, profile = ?5 WHERE id = ?1 AND length = ?2 - 1",
@@ -83,7 +90,7 @@ impl Store {
                 Some(id) => (id.to_owned(), messages.len() - 1),
                 None => {
                     let id = sha256(format!("{now} {}", std::process::id()).as_bytes())[..12].to_owned();
-                    let Origin { project, profile, model } = origin;
+                    let Origin { project, profile, model, .. } = origin;
                     transaction.execute(
                         "INSERT INTO threads VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?7)",
                         params![id, project, profile, model, title(&messages[0]), length, now.as_microsecond()],
@@ -95,9 +102,11 @@ impl Store {
                 let body = serde_json::to_string(message).expect("a message is valid JSON");
                 transaction.execute("INSERT INTO messages VALUES (?1, ?2, ?3)", params![id, position, body])?;
             }
-            transaction.commit().map(|()| id)
-        };
-        save().map_err(|error| failure(&self.path, &error))
+            for repository in &origin.memories {
+                transaction.execute("INSERT OR IGNORE INTO memories VALUES (?1, ?2, 0)", [&id, repository])?;
+            }
+            Ok(id)
+        })
     }
 
     /// The threads that meet an SQL `condition`, latest first.
@@ -125,14 +134,43 @@ impl Store {
     }
 
     pub fn delete(&mut self, threads: &[Thread]) -> Result<()> {
-        let mut delete = || {
-            let transaction = self.connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
+        self.write(|connection| {
+            threads
+                .iter()
+                .try_for_each(|thread| connection.execute("DELETE FROM threads WHERE id = ?1", [&thread.id]).map(drop))
+        })
+    }
+
+    pub fn memories_of(&self, id: &str) -> Result<Vec<String>> {
+        self.rows("SELECT repository FROM memories WHERE thread = ?1 ORDER BY rowid", [id], |row| row.get(0))
+    }
+
+    /// The threads that used `repository` and have grown since its last dream, oldest first.
+    pub fn undreamed(&self, repository: &str) -> Result<Vec<Thread>> {
+        let has_grown = "length > (SELECT dreamed FROM memories WHERE thread = id AND repository = ?1)";
+        Ok(self.threads(has_grown, [repository])?.into_iter().rev().collect())
+    }
+
+    /// The commit that the last dream left `repository` at.
+    pub fn last_dream(&self, repository: &str) -> Result<Option<String>> {
+        Ok(self.rows("SELECT head FROM dreams WHERE repository = ?1", [repository], |row| row.get(0))?.pop())
+    }
+
+    pub fn record_dream(&mut self, repository: &str, head: &str, threads: &[Thread]) -> Result<()> {
+        self.write(|connection| {
             for thread in threads {
-                transaction.execute("DELETE FROM threads WHERE id = ?1", [&thread.id])?;
+                let update = "UPDATE memories SET dreamed = ?1 WHERE thread = ?2 AND repository = ?3";
+                connection.execute(update, params![thread.length, thread.id, repository])?;
             }
-            transaction.commit()
-        };
-        delete().map_err(|error| failure(&self.path, &error))
+            connection.execute("INSERT OR REPLACE INTO dreams VALUES (?1, ?2)", [repository, head]).map(drop)
+        })
+    }
+
+    fn write<T>(&mut self, work: impl FnOnce(&Connection) -> rusqlite::Result<T>) -> Result<T> {
+        let transaction = self.connection.transaction_with_behavior(TransactionBehavior::Immediate);
+        let done = transaction
+            .and_then(|transaction| work(&transaction).and_then(|result| transaction.commit().map(|()| result)));
+        done.map_err(|error| failure(&self.path, &error))
     }
 
     fn rows<T>(

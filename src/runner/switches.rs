@@ -6,7 +6,6 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::profile::Profile;
-use super::settings::read_toml;
 use super::skills::Skills;
 use crate::agents::Agent;
 use crate::catalog::switch::Subject;
@@ -35,7 +34,7 @@ struct Enabled {
 
 impl Enabled {
     fn load(context: &Context) -> Result<Self> {
-        let enabled: Self = read_toml(context, FILE)?;
+        let enabled: Self = context.read_settings(FILE)?;
         text::check_version(enabled.version.unwrap_or(VERSION), VERSION)
             .map_err(|error| error.about(context.show(&path(context))))?;
         Ok(enabled)

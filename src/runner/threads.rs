@@ -98,7 +98,8 @@ impl Workspace {
 
     /// One conversation, by its id, the start of its id, or its URI.
     pub fn thread(&self, id: &str) -> Result<Transcript> {
-        let (thread, messages) = read(self.context(), id)?;
+        let (store, thread) = find(self.context(), id)?;
+        let messages = store.messages(&thread.id)?;
         let retell = |message: &Message| ThreadMessage {
             role: message.role(),
             text: message.text().to_owned(),
@@ -125,7 +126,8 @@ pub(super) fn project_key(context: &Context) -> String {
     root.to_string_lossy().into_owned()
 }
 
-pub(super) fn resume(context: &Context, which: &Resume) -> Result<(Thread, Conversation)> {
+/// The thread, those of its memory repositories that still exist, and its messages.
+pub(super) fn resume(context: &Context, which: &Resume) -> Result<(Thread, Vec<String>, Conversation)> {
     let id = match which {
         Resume::Thread(id) => id.clone(),
         Resume::Latest => list(context, false)?.into_iter().next().map(|thread| thread.id).ok_or_else(|| {
@@ -133,13 +135,15 @@ pub(super) fn resume(context: &Context, which: &Resume) -> Result<(Thread, Conve
                 .with_hint("leave out `-r`, or pick one from `skills threads list --all`")
         })?,
     };
-    let (thread, messages) = read(context, &id)?;
+    let (store, thread) = find(context, &id)?;
+    let (messages, mut memories) = (store.messages(&thread.id)?, store.memories_of(&thread.id)?);
+    memories.retain(|folder| std::path::Path::new(folder).exists());
     if thread.project != *project_key(context) {
         let message = format!("it began in `{}`, and now works on this folder", context.show(&thread.project));
         context.notify(Notice::note("other-project", message));
     }
     let conversation = Conversation::resumed(thread.id.clone(), messages);
-    Ok((thread, conversation))
+    Ok((thread, memories, conversation))
 }
 
 fn list(context: &Context, all: bool) -> Result<Vec<Thread>> {
@@ -147,13 +151,7 @@ fn list(context: &Context, all: bool) -> Result<Vec<Thread>> {
     store.threads("?1 OR project = ?2", (all, project_key(context)))
 }
 
-fn read(context: &Context, typed: &str) -> Result<(Thread, Vec<Message>)> {
-    let (store, thread) = find(context, typed)?;
-    let messages = store.messages(&thread.id)?;
-    Ok((thread, messages))
-}
-
-fn find(context: &Context, typed: &str) -> Result<(Store, Thread)> {
+pub(super) fn find(context: &Context, typed: &str) -> Result<(Store, Thread)> {
     let unknown = || {
         Error::not_found(format!("there is no conversation `{typed}`"))
             .with_hint("`skills threads list --all` shows them")

@@ -6,7 +6,7 @@ use super::model::{Completion, Finish, Model, Question};
 use super::setup::Setup;
 use super::stop::{Halt, Stop};
 use super::tools::{self, Tool};
-use super::{Ending, Event, Observer, Reply, Usage, prompt};
+use super::{Ending, Event, Observer, Reply, Usage};
 use crate::error::{Error, Result};
 
 /// The work on one request of the user's.
@@ -31,13 +31,10 @@ impl<'a> Turn<'a> {
         Self { setup, observer, stop, usage: Usage::default(), replies: 0 }
     }
 
-    pub fn run(mut self, conversation: &mut Conversation, request: Message) -> Result<Reply> {
-        let setup = self.setup;
-        let (system, tools) = (prompt::for_main_agent(setup), tools::for_main_agent(setup));
-        let actor = Actor { subagent: None, model: setup.model()?, system, tools };
-        conversation.close_open_calls(setup.context)?;
+    pub fn run(mut self, actor: &Actor<'_>, conversation: &mut Conversation, request: Message) -> Result<Reply> {
+        conversation.close_open_calls(self.setup.context)?;
         self.add(conversation, request)?;
-        let (answer, ending) = match self.converse(&actor, conversation) {
+        let (answer, ending) = match self.converse(actor, conversation) {
             Ok(answered) => answered,
             Err(Halt::Ended(ending)) => (String::new(), ending),
             Err(Halt::Overflow(error) | Halt::Failed(error)) => return Err(error),

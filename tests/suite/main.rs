@@ -15,6 +15,8 @@ mod limits;
 mod ls;
 mod main_job;
 mod registries;
+#[cfg(feature = "runner")]
+mod remembering;
 mod remove;
 #[cfg(feature = "runner")]
 mod running;

@@ -27,6 +27,9 @@ Example:
     /// List, show and delete the conversations of `skills run`
     #[command(subcommand, after_help = "Example:\n  skills threads list")]
     Threads(ThreadsCommand),
+    /// Keep what the agent has learned in a git repository
+    #[command(after_help = "Examples:\n  skills memory init ~/agent-memory\n  skills run --memory ~/agent-memory")]
+    Memory(crate::cli::memory::MemoryArgs),
 }
 
 /// Which model is asked, and which skills it is offered.
@@ -71,6 +74,9 @@ pub struct RunArgs {
     /// Go on with a conversation; by default this project's latest
     #[arg(short, long, value_name = "ID")]
     pub resume: Option<Option<String>>,
+    /// A memory repository, in place of those in config.toml
+    #[arg(long, value_name = "PATH|URL")]
+    pub memory: Vec<String>,
     #[command(flatten)]
     pub setup: SetupArgs,
     #[command(flatten, next_help_heading = "Output")]

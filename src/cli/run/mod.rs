@@ -13,6 +13,7 @@ use std::time::Duration;
 
 use args::{EvalArgs, RunArgs, ThreadsCommand};
 pub use args::{InvokeCommand, ProfileCommand};
+pub use screen::diff_line;
 use serde_json::json;
 use session::Session;
 use skills::{
@@ -38,6 +39,7 @@ impl Commands<'_> {
                 }
                 Err(error) => Err(error),
             },
+            InvokeCommand::Memory(args) => self.memory(args),
             InvokeCommand::Eval(args) => self.evaluate(&args),
             InvokeCommand::Threads(command) => self.threads(command).map(|()| true),
         }
@@ -75,6 +77,7 @@ impl Commands<'_> {
     fn run_options(&self, args: &RunArgs) -> RunOptions {
         let mut options = args.setup.options();
         options.add_dirs.clone_from(&args.limits.add_dir);
+        options.memory.clone_from(&args.memory);
         options.allow_writes = self.yes;
         options.allow_commands.clone_from(&args.limits.shell_allow_list);
         options.max_turns = args.limits.max_turns;

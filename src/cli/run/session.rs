@@ -12,8 +12,9 @@ use crate::cli::output::{self, BOLD, DIM, PLAIN};
 
 /// As `timeout` has it.
 const TIMED_OUT: i32 = 124;
-const COMMANDS: [(&str, &str); 4] = [
+const COMMANDS: [(&str, &str); 5] = [
     ("/skills", "List the skills"),
+    ("/memory", "List the memory repositories; `/memory add PATH|URL` brings one in"),
     ("/reload", "Read skills, instructions and settings again"),
     ("/help", "Show the commands and keys"),
     ("/quit", "Leave"),
@@ -102,6 +103,7 @@ impl<'a> Session<'a> {
                 output::print(&format!("{}\n{KEYS}\n", listing(self.menu().into_iter().take(COMMANDS.len()))))
             }
             Some("skills") => output::print(&listing(self.menu().into_iter().skip(COMMANDS.len()))),
+            Some("memory") => self.memory(rest.trim()),
             Some("reload") => {
                 self.runner.reload().map(|()| screen::status(&format!("Reloaded: {}", self.skill_count())))
             }
@@ -114,6 +116,16 @@ impl<'a> Session<'a> {
             }
             _ => self.take_turn(&Request::new(line)),
         }
+    }
+
+    fn memory(&mut self, words: &str) -> Result<()> {
+        match words.strip_prefix("add ") {
+            Some(source) => self.runner.add_memory(source.trim())?,
+            None if words.is_empty() && self.runner.memories().next().is_some() => {}
+            None => output::say("`/memory add PATH|URL` brings in a memory repository."),
+        }
+        let rows = self.runner.memories().map(|(name, folder)| (name.to_owned(), self.workspace.display_path(folder)));
+        output::print(&listing(rows))
     }
 
     fn take_turn(&mut self, request: &Request) -> Result<()> {

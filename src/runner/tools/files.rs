@@ -9,9 +9,10 @@ use super::MAX_OUTPUT_BYTES;
 use crate::catalog::read_bounded;
 use crate::error::{Error, Result};
 use crate::fs;
+use crate::memory::Edit;
 use crate::ops::rewrite;
+use crate::runner::Event;
 use crate::runner::turn::Turn;
-use crate::runner::{Approval, Event};
 
 const MAX_FILE_BYTES: u64 = 32 << 20;
 const DEFAULT_LINES: usize = 2000;
@@ -88,19 +89,21 @@ pub(super) fn edit(turn: &mut Turn<'_>, arguments: EditArguments) -> Result<Stri
 }
 
 fn save(turn: &mut Turn<'_>, real: &Path, before: Option<&[u8]>, after: &str) -> Result<()> {
-    let (path, diff) = (real.to_owned(), hunks(&String::from_utf8_lossy(before.unwrap_or_default()), after));
-    if !turn.setup.options.allow_writes {
-        let approval = Approval::Write { path: path.clone(), diff: diff.clone() };
-        turn.seek_approval(&approval, "writing needs approval", ("write-refused", "`-y` allows writes"))?;
+    let (repository, path) = turn.setup.memories.holding(real).unzip();
+    let edit = Edit {
+        path: path.unwrap_or_default(),
+        before: before.map(Vec::from),
+        after: Some(after.into()),
+        is_executable: false,
+    };
+    let diff = edit.hunks();
+    turn.seek_write_approval(real, &diff)?;
+    match repository {
+        Some(repository) => drop(repository.change(&format!("Write {}", edit.path), false, || Ok(vec![edit]))?),
+        None => rewrite(real, before, after.as_bytes())?,
     }
-    rewrite(real, before, after.as_bytes())?;
-    turn.observer.event(&Event::FileChanged { path, diff });
+    turn.observer.event(&Event::FileChanged { path: real.to_owned(), diff });
     Ok(())
-}
-
-/// A unified diff, without the lines that name the files.
-fn hunks(before: &str, after: &str) -> String {
-    diffy::create_patch(before, after).to_string().split_inclusive('\n').skip(2).collect()
 }
 
 pub(super) fn load(real: &Path) -> Result<Option<Vec<u8>>> {

@@ -7,6 +7,8 @@ mod sandbox;
 mod search;
 mod shell;
 
+use std::path::Path;
+
 pub(super) use reach::Reach;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
@@ -16,7 +18,7 @@ use super::conversation::Conversation;
 use super::message::{Call, LoadedSkill};
 use super::setup::Setup;
 use super::turn::Turn;
-use super::{Approval, prompt};
+use super::{Approval, dream, prompt};
 use crate::catalog::{Skill, estimate_tokens};
 use crate::error::{Error, Result};
 use crate::frontend::Notice;
@@ -130,6 +132,31 @@ const TASK: Tool = Tool {
     },
 };
 
+const TEXT: (&str, &str, &str) = ("text", "string", "One line that makes sense alone; empty to drop `replaces`");
+const TOPIC: (&str, &str, &str) = ("topic?", "string", "Its file; leave out for what is always needed");
+const REPLACES: (&str, &str, &str) = ("replaces?", "string", "The text of an entry that this changes");
+const REMEMBER: Tool = Tool {
+    name: "remember",
+    description: "Save a fact for later conversations, or change or drop one.",
+    parameters: &[TEXT, TOPIC, REPLACES, ("memory?", "string", "The repository's name, if there are several")],
+    run: |turn, conversation, call| turn.remember(conversation, arguments(call)?).map(Output::from),
+};
+
+const READ_SOURCE: Tool = Tool {
+    name: "read_source",
+    description: "Read the conversation that an entry came from.",
+    parameters: &[("source", "string", "The entry's source")],
+    run: |turn, _, call| {
+        dream::read_source(turn.setup, call.input()["source"].as_str().unwrap_or_default()).map(Output::from)
+    },
+};
+
+pub(super) fn for_dream() -> Vec<Tool> {
+    let remember =
+        Tool { parameters: &[TEXT, TOPIC, REPLACES, ("source?", "string", "Where it was learned")], ..REMEMBER };
+    WORK.into_iter().filter(|tool| tool.name != "execute").chain([remember, READ_SOURCE]).collect()
+}
+
 pub(super) fn skill_tool() -> Tool {
     Tool {
         name: "skill",
@@ -145,6 +172,7 @@ pub(super) fn for_subagent(setup: &Setup<'_>) -> Vec<Tool> {
 
 pub(super) fn for_main_agent(setup: &Setup<'_>) -> Vec<Tool> {
     let mut tools = for_subagent(setup);
+    tools.push(REMEMBER);
     tools.extend((!setup.subagents.is_empty()).then_some(TASK));
     tools
 }
@@ -183,6 +211,14 @@ fn load_skill(turn: &mut Turn<'_>, conversation: &Conversation, call: &Call) -> 
 }
 
 impl Turn<'_> {
+    pub fn seek_write_approval(&mut self, path: &Path, diff: &str) -> Result<()> {
+        if self.setup.options.allow_writes {
+            return Ok(());
+        }
+        let approval = Approval::Write { path: path.to_owned(), diff: diff.to_owned() };
+        self.seek_approval(&approval, "writing needs approval", ("write-refused", "`-y` allows writes"))
+    }
+
     /// Asks for what the options do not allow. `why` and `flag` are for when nobody can be asked.
     fn seek_approval(&mut self, approval: &Approval, why: &str, flag: (&'static str, &str)) -> Result<()> {
         match self.observer.approve(approval) {

@@ -13,12 +13,18 @@ use crate::runner::setup::Setup;
 pub(crate) struct Reach {
     pub writable: Vec<PathBuf>,
     read_only: Vec<PathBuf>,
+    /// For the file tools only, which commit what they write there.
+    memories: Vec<PathBuf>,
     /// Never written, though they may lie in a writable folder.
     guarded: Vec<PathBuf>,
 }
 
 impl Reach {
     pub fn new(setup: &Setup<'_>) -> Self {
+        let memories = setup.memories.repositories.iter().map(|repository| repository.root().to_owned()).collect();
+        if setup.dreaming_of.is_some() {
+            return Self { writable: Vec::new(), read_only: Vec::new(), memories, guarded: Vec::new() };
+        }
         let (env, project) = (&setup.context.env, setup.project.as_deref());
         let profile = &setup.profile.folder;
         let mut writable = vec![fs::physical(profile), fs::physical(&profile.join(INSTRUCTIONS_FILE))];
@@ -33,12 +39,12 @@ impl Reach {
             if is_borrowed { &mut read_only } else { &mut writable }.push(real);
         }
         let own = [env.config_dir(), env.state_dir()].into_iter().chain(project.map(|project| project.join(".git")));
-        Self { writable, read_only, guarded: own.map(|folder| fs::physical(&folder)).collect() }
+        Self { writable, read_only, memories, guarded: own.map(|folder| fs::physical(&folder)).collect() }
     }
 
     pub fn for_reading(&self, context: &Context, typed: &str) -> Result<PathBuf> {
         let real = fs::physical(&context.env.locate(&context.env.working_dir, typed));
-        if is_in(&real, &self.writable) || is_in(&real, &self.read_only) {
+        if [&self.writable, &self.read_only, &self.memories].into_iter().any(|folders| is_in(&real, folders)) {
             return Ok(real);
         }
         Err(Error::invalid(format!("`{typed}` is outside the project, the skills and the profile"))
@@ -52,6 +58,7 @@ impl Reach {
             |part: &std::ffi::OsStr| part.to_string_lossy().trim_end_matches(['.', ' ']).eq_ignore_ascii_case(".git");
         let why = match () {
             () if real.iter().any(is_git) => "is inside `.git`",
+            () if is_in(&real, &self.memories) => return Ok(real),
             () if is_in(&real, &self.guarded) => "belongs to git or to `skills` itself",
             () if !is_in(&real, &self.writable) => "belongs to a skill that can only be read",
             () => return Ok(real),
