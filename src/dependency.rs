@@ -26,8 +26,8 @@ impl Dependency {
         Ok(Self::Source(Box::new(spec)))
     }
 
-    pub fn range(self) -> Option<Range> {
-        match self {
+    pub fn range_of(entry: &str) -> Option<Range> {
+        match Self::parse(entry).ok()? {
             Self::Sibling(_, range) => range,
             Self::Source(spec) => spec.range,
         }
@@ -38,13 +38,12 @@ impl Dependency {
 pub(crate) fn entries_of(tree: &Tree) -> Vec<String> {
     let declared =
         Frontmatter::parse(tree.skill_file(), "", &Limits::unlimited()).ok().and_then(|read| read.dependencies);
-    declared
-        .unwrap_or_default()
-        .split([';', '\n'])
-        .map(str::trim)
-        .filter(|entry| !entry.is_empty())
-        .map(String::from)
-        .collect()
+    split(&declared.unwrap_or_default()).map(String::from).collect()
+}
+
+/// The entries in a declaration, or in what a lockfile has for one name.
+pub(crate) fn split(text: &str) -> impl Iterator<Item = &str> {
+    text.split([';', '\n']).map(str::trim).filter(|entry| !entry.is_empty())
 }
 
 pub(crate) fn check_count(entries: &[String]) -> Result<()> {

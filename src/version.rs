@@ -52,7 +52,10 @@ impl Range {
 
     /// The versions that are in both.
     pub fn and(&self, other: &Self) -> Self {
-        let comparators = [&self.requirement.comparators[..], &other.requirement.comparators].concat();
+        let mut comparators = self.requirement.comparators.clone();
+        comparators.extend(
+            other.requirement.comparators.iter().filter(|one| !self.requirement.comparators.contains(one)).cloned(),
+        );
         let requirement = VersionReq { comparators };
         Self { text: requirement.to_string(), requirement }
     }

@@ -142,6 +142,11 @@ impl<'a> Session<'a> {
         self.steps.iter().any(|step| matches!(step.worth, Worth::Carried | Worth::Precious))
     }
 
+    /// Whether the lockfile had conflict markers.
+    pub fn was_mended(&self) -> bool {
+        self.old_lockfile.1.is_none()
+    }
+
     pub fn has_manifest(&self) -> bool {
         self.old_manifest.0.bytes.is_some()
     }

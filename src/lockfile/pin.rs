@@ -29,7 +29,7 @@ pub(crate) struct Pin {
     /// Absent for a local source, which is read anew each time.
     pub snapshot: Option<Snapshot>,
     pub patch: Option<PatchRef>,
-    /// The skills that it needs, each with the entry that asks for it.
+    /// The skills that it needs, each with the entries that ask for it, joined by `;`.
     pub dependencies: BTreeMap<String, String>,
 }
 

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use super::{Manifest, Request};
 use crate::agents;
-use crate::dependency::Dependency;
+use crate::dependency::{self, Dependency};
 use crate::lockfile::Pin;
 use crate::spec::Spec;
 use crate::version::Range;
@@ -38,14 +38,19 @@ impl Manifest {
             }
         }
         let dependents: Vec<&Pin> = self.skills.keys().filter_map(|name| pins.get(name)).collect();
-        for (name, entry) in dependents.iter().flat_map(|pin| &pin.dependencies) {
+        for (name, entries) in dependents.iter().flat_map(|pin| &pin.dependencies) {
             let Some(request) =
                 self.skills.get_mut(name).filter(|request| request.is_implied && pins[name].version.is_some())
             else {
                 continue;
             };
-            let range = Dependency::parse(entry).ok().and_then(Dependency::range).unwrap_or_else(Range::any);
-            request.spec.range = Some(request.spec.range.as_ref().map_or(range.clone(), |other| other.and(&range)));
+            let ranges = request
+                .spec
+                .range
+                .take()
+                .into_iter()
+                .chain(dependency::split(entries).filter_map(Dependency::range_of));
+            request.spec.range = Some(ranges.reduce(|all, range| all.and(&range)).unwrap_or_else(Range::any));
         }
     }
 

@@ -67,7 +67,7 @@ impl Workspace {
         jobs.extend(dropped.map(|name| Job { name: name.clone(), wish: Wish::Prune }));
 
         let mut sync = Sync::new(session, &resolver, options.force);
-        sync.pins = if options.frozen { Pins::Frozen } else { Pins::Kept };
+        sync.freedom.pins = if options.frozen { Pins::Frozen } else { Pins::Kept };
         let requests: Vec<_> = unlocked.iter().map(|(name, request)| (name.as_str(), request)).collect();
         for ((name, request), locked) in unlocked.iter().zip(resolver.lock(&requests)) {
             match locked {

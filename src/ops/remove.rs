@@ -60,6 +60,17 @@ impl Workspace {
         (sync.resets_edits, sync.mentions_edits) = (false, false);
         let mut jobs = Vec::new();
         for name in &selection.names {
+            // A skill that is only needed has the agents of those that need it.
+            if !agents.is_empty() && sync.session.manifest.skills.get(name).is_some_and(|request| request.is_implied) {
+                if selection.typed.contains(name) {
+                    let error = Error::conflict("it is installed for the agents of the skills that need it");
+                    sync.fail(
+                        name,
+                        error.with_hint(format!("`skills why {name}` names them; remove the agent from those")),
+                    );
+                }
+                continue;
+            }
             match job(&sync.session, name, &agents) {
                 Ok(job) => jobs.push(job),
                 Err(error) if error.kind() != ErrorKind::NotFound || selection.typed.contains(name) => {
@@ -187,7 +198,7 @@ fn pick(session: &Session<'_>) -> Result<BTreeSet<String>> {
         detail: request.spec.origin.short().to_owned(),
         ticked: false,
     };
-    let choices: Vec<Choice> = skills.iter().map(choice).collect();
+    let choices: Vec<Choice> = skills.iter().filter(|(_, request)| !request.is_implied).map(choice).collect();
     Ok(frontend
         .pick("Remove which skills?", &choices)?
         .into_iter()

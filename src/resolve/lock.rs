@@ -37,7 +37,7 @@ impl<'a> Resolver<'a> {
             .collect()
     }
 
-    fn certain(&'a self, spec: &Spec) -> Result<Spec> {
+    pub(super) fn certain(&'a self, spec: &Spec) -> Result<Spec> {
         if !spec.origin.is_uncertain() {
             return Ok(spec.clone());
         }

@@ -14,7 +14,7 @@ use std::sync::{Arc, Mutex, OnceLock};
 pub(crate) use latest::Latest;
 use lock::Wanted;
 pub(crate) use patch_file::PatchFile;
-pub(crate) use solve::{Known, Problem, Solved};
+pub(crate) use solve::{Known, Problem, Solved, Unsolved};
 
 use crate::context::Context;
 use crate::error::{Error, Result};

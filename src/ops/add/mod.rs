@@ -191,6 +191,14 @@ impl Adder<'_> {
                 .with_hint("install it under another name with `--as NAME`, or replace the other with `--force`"));
         }
         let mut request = self.request(session, old.filter(|old| !old.is_implied), pick.spec);
+        if let Some(needed) = old.filter(|old| old.is_implied) {
+            // The skills that need it go on needing it for their agents.
+            let (own, theirs) = (manifest.agents_of(&request), manifest.agents_of(needed));
+            if theirs.iter().any(|agent| !own.contains(agent)) {
+                request.agents = Some(agents::union(&own, &theirs));
+            }
+            request.copy = request.copy.or(needed.copy.filter(|_| !manifest.copies(&request)));
+        }
         request.patch = request.patch.filter(|_| is_installed);
         let new = match pick.found? {
             Found::Known(pin) => return Ok(Job::keep(request, *pin)),

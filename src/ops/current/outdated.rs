@@ -4,8 +4,9 @@ use serde::Serialize;
 
 use super::{chosen, gone, locked, not_locked, require_manifest};
 use crate::error::Result;
-use crate::install::{Access, Scope, Session};
+use crate::install::{Access, Scope, Session, Trees};
 use crate::lockfile::Pin;
+use crate::ops::sync::{Freedom, Job, settle};
 use crate::ops::verify::named_or_all;
 use crate::ops::{Outcome, Workspace};
 use crate::resolve::{Latest, Locked, Resolver};
@@ -138,5 +139,33 @@ pub(super) fn newer<'a>(
         }
         found.push(Newer { pin: pin.clone(), latest, local });
     }
-    Ok(found)
+    let updated = pinned.iter().map(|(_, pin)| pin.name.clone()).collect();
+    Ok(as_solved(session, resolver, found, Freedom { updated, ..Freedom::default() }))
+}
+
+/// The newest version of a skill may not fit with the others, and then `update` takes another, or none.
+fn as_solved<'a>(
+    session: &Session<'_>,
+    resolver: &'a Resolver<'a>,
+    mut found: Vec<Newer>,
+    freedom: Freedom,
+) -> Vec<Newer> {
+    if found.is_empty() {
+        return found;
+    }
+    let job = |newer: &Newer| {
+        Job::take(newer.latest.pin.fitted(&session.manifest.skills[&newer.pin.name]), newer.latest.clone())
+    };
+    let settled = settle(session, resolver, &mut Trees::default(), &freedom, found.iter().map(job).collect());
+    found.retain(|newer| newer.pin.version.is_none());
+    for latest in settled.jobs.into_iter().filter_map(Job::into_locked) {
+        let Some(pin) = session.lockfile.pins.get(&latest.pin.name).filter(|pin| pin.version.is_some()) else {
+            continue;
+        };
+        if freedom.updated.contains(&pin.name) && pin.version != latest.pin.version {
+            found.push(Newer { pin: pin.clone(), latest, local: None });
+        }
+    }
+    found.sort_by(|a, b| a.pin.name.cmp(&b.pin.name));
+    found
 }

@@ -66,6 +66,8 @@ fn update_scope(site: &Site<'_>, typed: &[String], options: &UpdateOptions) -> R
     let asked = ask_sources(&session, &resolver, &names, options.latest);
     let mut sync = Sync::new(session, &resolver, options.force);
     (sync.on_conflict, sync.mentions_edits) = (options.on_conflict, false);
+    sync.freedom.merged = jobs.iter().map(|job| job.name.clone()).collect();
+    sync.freedom.updated = names.into_iter().collect();
     for (name, job) in asked {
         match job {
             Ok(job) => jobs.push(job),

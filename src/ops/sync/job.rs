@@ -52,6 +52,12 @@ impl Job {
         Self::install(wanted)
     }
 
+    /// The version that it would install, if its files were read for it.
+    pub fn into_locked(self) -> Option<Locked> {
+        let Wish::Install(wanted) = self.wish else { return None };
+        Some(Locked { pin: wanted.pin, tree: wanted.tree?, warnings: wanted.warnings })
+    }
+
     pub(super) fn changes_pin(&self, pins: &std::collections::BTreeMap<String, Pin>) -> bool {
         pins.get(&self.name) != self.wanted().map(|wanted| &wanted.pin)
     }

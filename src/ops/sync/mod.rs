@@ -1,13 +1,17 @@
 //! The one path by which every operation changes skills: survey, plan, then one transaction.
 
+mod accept;
 mod dependencies;
 mod job;
+mod known;
 
 use std::collections::{BTreeMap, BTreeSet};
 
-pub(super) use dependencies::Pins;
+use dependencies::Graph;
+pub(super) use dependencies::settle;
 use job::Wanted;
 pub(super) use job::{Job, Wish};
+pub(super) use known::{Freedom, Pins};
 
 use super::confirm::confirm;
 use super::{Action, Outcome, Report};
@@ -50,9 +54,8 @@ pub(super) struct Sync<'a> {
     /// Whether an edited skill that needs no change is worth a warning.
     pub mentions_edits: bool,
     pub resets_edits: bool,
-    pub pins: Pins,
-    /// Who needs whom, before the change or after it.
-    edges: BTreeSet<(String, String)>,
+    pub freedom: Freedom,
+    graph: Graph,
     resolver: &'a Resolver<'a>,
     force: bool,
     trees: Trees,
@@ -74,8 +77,8 @@ impl<'a> Sync<'a> {
             on_conflict: OnConflict::Stop,
             mentions_edits: true,
             resets_edits: force,
-            pins: Pins::Preferred,
-            edges: BTreeSet::new(),
+            freedom: Freedom::default(),
+            graph: Graph::default(),
             resolver,
             force,
             trees: Trees::default(),
@@ -116,7 +119,11 @@ impl<'a> Sync<'a> {
 
     /// Plans `jobs`. A skill that fails keeps its files, its manifest line and its pin.
     pub fn plan(&mut self, jobs: Vec<Job>) {
-        let jobs = self.settle_dependencies(jobs);
+        let settled = settle(&self.session, self.resolver, &mut self.trees, &self.freedom, jobs);
+        settled.failures.into_iter().for_each(|(name, error)| self.fail(&name, error));
+        self.notices.extend(settled.notices);
+        self.graph = settled.graph;
+        let jobs = settled.jobs;
         let changing: Vec<String> = jobs
             .iter()
             .filter(|job| job.changes_pin(&self.session.lockfile.pins))
@@ -159,11 +166,14 @@ impl<'a> Sync<'a> {
         let has_failed = |job: &Job, plan: &Result<Plan>| {
             plan.as_ref().map_or(!matches!(job.wish, Wish::Prune), |plan| !plan.conflicts.is_empty())
         };
-        let is_sound = |name: &&String| {
-            surveyed.iter().zip(&plans).any(|((job, _), plan)| job.name == **name && !has_failed(job, plan))
-        };
-        let failed = changing.iter().filter(|name| !self.edges.is_empty() && !is_sound(name)).cloned().collect();
-        let held_back = self.held_back(&changing.iter().collect(), failed);
+        let sound: BTreeSet<&String> = surveyed
+            .iter()
+            .zip(&plans)
+            .filter(|((job, _), plan)| !has_failed(job, plan))
+            .map(|((job, _), _)| &job.name)
+            .collect();
+        let failed = changing.iter().filter(|name| !sound.contains(name)).cloned().collect();
+        let held_back = self.graph.held_back(&changing.iter().collect(), failed);
         for ((job, surveyed), plan) in surveyed.into_iter().zip(plans) {
             match (job.wish, plan, surveyed) {
                 _ if held_back.contains_key(&job.name) => {
@@ -213,106 +223,6 @@ impl<'a> Sync<'a> {
         ready
     }
 
-    fn accept_install(&mut self, wanted: Wanted, goal: Goal, plan: Plan) {
-        let (site, name) = (self.session.site, goal.pin.name.clone());
-        let manifest = &mut self.session.manifest;
-        let agents = manifest.agents_of(&wanted.request);
-        let is_implied = wanted.request.is_implied;
-        let is_same_request = manifest.skills.get(&name) == Some(&wanted.request);
-        let old_pin = self.session.lockfile.pins.insert(name.clone(), goal.pin.clone());
-        let action = match &old_pin {
-            Some(_) if !plan.existed && !plan.steps.is_empty() => Action::Installed,
-            Some(old) if plan.is_update || *old != goal.pin => Action::Updated,
-            Some(_) if !plan.steps.is_empty() || !is_same_request => Action::Linked,
-            Some(_) => Action::Unchanged,
-            None => Action::Installed,
-        };
-        if !is_same_request {
-            manifest.set(&name, wanted.request);
-        }
-        if matches!(action, Action::Installed | Action::Updated) {
-            self.notices.extend(wanted.warnings);
-            self.clear_conflicts(&name);
-        }
-        for place in plan.edited.iter().filter(|_| self.mentions_edits && !plan.is_update) {
-            let (message, flag) =
-                (format!("`{}` has local edits, and was left as it is", site.context.show(place)), site.scope.flag());
-            let hint =
-                format!("`skills diff --local {name}{flag}` shows them, and `skills patch {name}{flag}` saves them");
-            self.notices.push(Notice::warning("edited", message).with_hint(hint));
-        }
-        let old_record = self.session.records().get(&name).filter(|_| action == Action::Updated);
-        let real = goal.targets.iter().find(|target| Some(target.physical.join(&name)) == plan.real);
-        let outcome = Outcome {
-            path: real.map(|target| target.folder.join(&name)),
-            agents: agents.iter().map(Agent::display_name).collect(),
-            copy: goal.copy,
-            edited: !plan.edited.is_empty(),
-            previous_commit: old_record
-                .map(|old| &old.pin)
-                .or(old_pin.as_ref())
-                .and_then(Pin::commit)
-                .filter(|old| Some(*old) != goal.pin.commit())
-                .map(String::from),
-            previous_version: old_pin
-                .as_ref()
-                .and_then(|old| old.version.as_ref())
-                .filter(|old| Some(*old) != goal.pin.version.as_ref())
-                .map(ToString::to_string),
-            required_by: self
-                .edges
-                .iter()
-                .filter(|(_, needed)| is_implied && *needed == name)
-                .map(|(dependent, _)| dependent.clone())
-                .collect(),
-            files: old_record
-                .zip(plan.record.as_ref())
-                .map(|(old, new)| new.files.changes_from(&old.files))
-                .unwrap_or_default(),
-            ..describe(&goal.pin, Outcome::new(&name, site.scope, action))
-        };
-        self.outcomes.insert(name.clone(), outcome);
-        self.session.set_record(&name, plan.record);
-        self.session.bases.extend(plan.base);
-        self.session.steps.extend(plan.steps.into_iter().chain(wanted.patch_step));
-        self.targets.insert(name, goal.targets);
-    }
-
-    fn accept_removal(&mut self, name: &str, plan: Plan) {
-        let mut outcome = Outcome::new(name, self.session.site.scope, Action::Removed);
-        outcome.path = plan.steps.last().map(|step| step.path.clone());
-        if let Some(pin) = self.forget(name) {
-            outcome = describe(&pin, outcome);
-        }
-        self.outcomes.insert(name.to_owned(), outcome);
-        self.session.steps.extend(plan.steps);
-    }
-
-    fn disown(&mut self, name: &str) {
-        self.forget(name);
-        let message =
-            format!("`{name}` is no longer in the manifest, but has local edits, so its files were left alone");
-        let hint =
-            format!("`skills remove {name} --force{}` removes them and keeps a copy", self.session.site.scope.flag());
-        self.notices.push(Notice::warning("edited", message).with_hint(hint));
-    }
-
-    fn forget(&mut self, name: &str) -> Option<Pin> {
-        if let Some(patch) = self.session.manifest.skills.get(name).and_then(|request| request.patch.as_ref()) {
-            self.notices
-                .push(Notice::note("patch-left", format!("`{patch}` is no longer used, and was left in place")));
-        }
-        self.clear_conflicts(name);
-        self.session.manifest.remove(name);
-        self.session.set_record(name, None);
-        self.session.lockfile.pins.remove(name)
-    }
-
-    /// One that cannot be read does no harm where it is.
-    fn clear_conflicts(&mut self, name: &str) {
-        self.session.steps.extend(conflicts::clearance(self.session.site, name).ok().flatten());
-    }
-
     /// Turns the merges that need a person into failures, and sets their files aside.
     fn report_conflicts(&mut self) {
         for (goal, stuck) in std::mem::take(&mut self.stuck) {
@@ -360,18 +270,6 @@ impl<'a> Sync<'a> {
             );
         }
         Ok(Report { outcomes: self.outcomes.into_values().chain(self.failures).collect() })
-    }
-}
-
-fn describe(pin: &Pin, outcome: Outcome) -> Outcome {
-    Outcome {
-        source: Some(pin.origin.short().to_owned()),
-        reference: pin.reference.clone(),
-        version: pin.version.as_ref().map(ToString::to_string),
-        commit: pin.commit().map(String::from),
-        digest: pin.snapshot.as_ref().map(|snapshot| snapshot.digest.clone()),
-        patch: pin.patch.as_ref().map(|patch| patch.path.clone()),
-        ..outcome
     }
 }
 

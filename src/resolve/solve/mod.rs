@@ -3,19 +3,24 @@
 //! The first try keeps every version that is known, and so asks no source about those. Only if that
 //! fails may they move, and the known versions are still preferred.
 
+mod candidate;
 mod explain;
+mod ids;
 mod need;
 mod universe;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+use candidate::{Candidate, State};
 use pubgrub::PubGrubError;
-use universe::{Candidate, ROOT, State, Universe};
+use universe::{ROOT, Universe};
 
 use super::{Locked, Resolver, Wanted};
-use crate::error::Result;
+use crate::dependency;
+use crate::error::{Error, Result};
 use crate::lockfile::Pin;
 use crate::spec::{Registries, Spec};
+use crate::version::Version;
 
 pub(crate) struct Problem<'a> {
     /// What the manifest asks for. Each has a known version.
@@ -31,9 +36,25 @@ pub(crate) struct Known {
     pub fetched: Option<Locked>,
     /// The names that its entries stood for when it was last locked.
     pub edges: BTreeMap<String, String>,
+    /// The lockfile's version of it, which stays on offer even if it was yanked.
+    pub locked_version: Option<Version>,
     pub is_new: bool,
-    /// If the manifest names it, it must stay at this version.
+    /// It must stay at this version.
     pub is_fixed: bool,
+    /// Any newer version that fits is better than this one.
+    pub is_eager: bool,
+}
+
+pub(crate) struct Unsolved {
+    pub error: Error,
+    /// The skills that take part in the conflict, if it is one.
+    pub names: BTreeSet<String>,
+}
+
+impl From<Error> for Unsolved {
+    fn from(error: Error) -> Self {
+        Self { error, names: BTreeSet::new() }
+    }
 }
 
 pub(crate) struct Solved {
@@ -44,23 +65,32 @@ pub(crate) struct Solved {
 }
 
 impl Known {
+    /// Whether it needs other skills, or did when it was locked.
+    pub fn has_needs(&self) -> bool {
+        !self.edges.is_empty()
+            || self.fetched.as_ref().is_some_and(|fetched| !dependency::entries_of(&fetched.tree).is_empty())
+    }
+
     fn candidate(&self) -> Candidate {
         let state = self.fetched.clone().map_or(State::Pinned, |locked| State::Fetched(Box::new(locked)));
         Candidate { id: 0, pin: self.pin.clone(), state, needs: None }
     }
 
     fn name_of(&self, entry: &str) -> Option<&str> {
-        self.edges.iter().find(|(_, known)| *known == entry).map(|(name, _)| name.as_str())
+        self.edges
+            .iter()
+            .find(|(_, known)| dependency::split(known).any(|known| known == entry))
+            .map(|(name, _)| name.as_str())
     }
 }
 
 impl<'a> Resolver<'a> {
-    pub fn solve(&'a self, problem: &Problem<'_>) -> Result<BTreeMap<String, Solved>> {
+    pub fn solve(&'a self, problem: &Problem<'_>) -> Result<BTreeMap<String, Solved>, Unsolved> {
         let mut may_move = false;
         loop {
             let universe = Universe::new(self, problem, may_move);
             match pubgrub::resolve(&universe, ROOT.to_owned(), 0u64) {
-                Ok(chosen) => return self.fetch_chosen(problem, universe.candidates.into_inner(), chosen),
+                Ok(chosen) => return Ok(self.fetch_chosen(problem, universe.candidates.into_inner(), chosen)?),
                 Err(PubGrubError::NoSolution(derivation)) if may_move => {
                     return Err(explain::explain(&universe, &derivation));
                 }
@@ -69,7 +99,7 @@ impl<'a> Resolver<'a> {
                     PubGrubError::ErrorRetrievingDependencies { source, .. }
                     | PubGrubError::ErrorChoosingVersion { source, .. }
                     | PubGrubError::ErrorInShouldCancel(source),
-                ) => return Err(source),
+                ) => return Err(source.into()),
             }
         }
     }
@@ -102,7 +132,11 @@ impl<'a> Resolver<'a> {
                         .map_err(|error| error.about(&pin.name))?,
                 ),
             };
-            let dependencies = needs.into_iter().flatten().map(|need| (need.name, need.entry)).collect();
+            let mut dependencies: BTreeMap<String, String> = BTreeMap::new();
+            for need in needs.into_iter().flatten() {
+                let entries = dependencies.entry(need.name).or_default();
+                entries.extend([if entries.is_empty() { "" } else { "; " }, &need.entry]);
+            }
             let pin = Pin { dependencies, ..replacement.as_ref().map_or(pin, |locked| locked.pin.clone()) };
             solution.insert(pin.name.clone(), Solved { pin, replacement });
         }

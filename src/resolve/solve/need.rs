@@ -66,6 +66,9 @@ impl<'a> Resolver<'a> {
                     }
                     _ => {}
                 }
+                if name.is_none() {
+                    spec = self.certain(&spec)?;
+                }
                 let is_loose = spec.range.is_none() && spec.reference.is_none() && spec.ref_and_path.is_none();
                 (spec, is_loose, false)
             }
@@ -100,16 +103,26 @@ impl<'a> Resolver<'a> {
         Some(fs::physical(&self.git.context.env.locate(&self.base.folder, source).join(&pin.path)))
     }
 
-    /// Whether `pin` is from where `need` says, whatever its version.
+    /// Whether `pin` is the skill that `need` means, whatever its version.
     pub(super) fn is_from(&self, pin: &Pin, need: &Need) -> bool {
-        match (self.local_folder(pin), self.local_folder(&Pin::new(&need.name, &need.spec))) {
-            (Some(folder), Some(source)) => folder.starts_with(source),
-            _ => pin.origin.identity() == need.spec.origin.identity(),
+        // `--as` may have given the name to another skill of the same source.
+        let (has, wants) = (pin.upstream_name(), need.upstream_name());
+        if has != wants && folder_name(has) != folder_name(wants) {
+            return false;
+        }
+        match self.local_folder(pin).and_then(|own| Some((own, self.local_folder(&Pin::new(&need.name, &need.spec))?)))
+        {
+            Some((folder, source)) => folder.starts_with(source),
+            None => pin.origin == need.spec.origin || pin.origin.identity() == need.spec.origin.identity(),
         }
     }
 }
 
 impl Need {
+    pub fn upstream_name(&self) -> &str {
+        self.spec.skill.as_deref().unwrap_or(&self.name)
+    }
+
     /// Whether a pin from the right source is of a version that will do.
     pub fn accepts(&self, pin: &Pin) -> bool {
         match &self.spec.range {
@@ -118,7 +131,9 @@ impl Need {
                 .reference
                 .as_ref()
                 .is_some_and(|name| path::is_within(self.spec.ref_and_path.as_deref().unwrap_or_default(), name)),
-            None => self.is_loose || pin.reference == self.spec.reference,
+            None if self.is_loose => true,
+            // A tag that was chosen by version has no ref either, but is not the default branch.
+            None => pin.reference == self.spec.reference && (pin.version.is_none() || !pin.origin.is_git()),
         }
     }
 }

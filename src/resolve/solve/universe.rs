@@ -3,41 +3,25 @@
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
 
-use pubgrub::{Dependencies, DependencyProvider, PackageResolutionStatistics, Ranges};
+use pubgrub::{Dependencies, DependencyProvider, PackageResolutionStatistics, VersionSet};
 
+use super::candidate::{Candidate, PER_SOURCE, State};
+use super::explain::{label, place};
+use super::ids::Ids;
 use super::need::Need;
 use super::{Known, Problem};
-use crate::dependency;
+use crate::dependency::{self, Dependency};
 use crate::error::{Error, ErrorKind, Result};
 use crate::lockfile::Pin;
 use crate::parallel;
 use crate::registry::Release;
+use crate::resolve::Resolver;
 use crate::resolve::releases::{allows, no_match};
-use crate::resolve::{Locked, Resolver, Wanted};
 use crate::spec::Spec;
-use crate::version::Range;
 
 /// No skill has an empty name.
 pub(super) const ROOT: &str = "";
-/// A candidate's number is its source's times this, plus its place among the name's candidates. So
-/// "anything from this source" is an interval, which also holds the candidates that are found later.
-const PER_SOURCE: u64 = 1 << 32;
 const MAX_SKILLS: usize = 10_000;
-
-pub(super) struct Candidate {
-    pub id: u64,
-    /// Without content until it is locked.
-    pub pin: Pin,
-    pub state: State,
-    pub needs: Option<Vec<Need>>,
-}
-
-pub(super) enum State {
-    /// The lockfile has it.
-    Pinned,
-    Fetched(Box<Locked>),
-    Listed(Box<Spec>, Option<Release>),
-}
 
 pub(super) struct Universe<'a, 'p> {
     resolver: &'a Resolver<'a>,
@@ -48,6 +32,8 @@ pub(super) struct Universe<'a, 'p> {
     /// Names in the order that they were met, for explanations.
     pub order: RefCell<Vec<String>>,
     prefetched: RefCell<BTreeSet<String>>,
+    /// The names and sources whose releases are candidates already.
+    listed: RefCell<BTreeSet<(String, u64)>>,
 }
 
 impl<'a, 'p> Universe<'a, 'p> {
@@ -59,17 +45,17 @@ impl<'a, 'p> Universe<'a, 'p> {
             candidates: RefCell::default(),
             order: RefCell::default(),
             prefetched: RefCell::default(),
+            listed: RefCell::default(),
         }
     }
 
     fn is_closed(&self, need: &Need) -> bool {
         let Some(known) = self.problem.known.get(&need.name) else { return false };
-        let is_written = self.problem.roots.contains_key(&need.name);
-        !self.may_move || is_written && known.is_fixed
+        known.is_fixed || !self.may_move && !known.is_eager
     }
 
     /// The candidates that would do, or the end of a sentence on why there are none.
-    fn matching(&self, need: &Need) -> Result<Result<Ranges<u64>, String>> {
+    fn matching(&self, need: &Need) -> Result<Result<Ids, String>> {
         let mut all = self.candidates.borrow_mut();
         if !all.contains_key(&need.name) {
             if all.len() >= MAX_SKILLS {
@@ -82,53 +68,67 @@ impl<'a, 'p> Universe<'a, 'p> {
             );
         }
         let candidates = all.get_mut(&need.name).expect("it was just added");
-        let source_of = |candidate: &Candidate| candidate.id / PER_SOURCE;
-        let same_source =
-            candidates.iter().find(|candidate| self.resolver.is_from(&candidate.pin, need)).map(source_of);
-        let source = same_source.unwrap_or_else(|| candidates.iter().map(source_of).max().map_or(0, |last| last + 1));
-        let mut lack = None;
-        if !self.is_closed(need) {
-            for (pin, release) in self.on_offer(need, &mut lack)? {
-                if !candidates.iter().any(|other| {
-                    source_of(other) == source
+        let same_source = candidates.iter().find(|one| self.resolver.is_from(&one.pin, need)).map(Candidate::source);
+        let source =
+            same_source.unwrap_or_else(|| candidates.iter().map(Candidate::source).max().map_or(0, |last| last + 1));
+        // A registry offers the same to every need, so listing it again would only cost time.
+        let is_listed = need.spec.origin.is_registry()
+            && need.spec.reference.is_none()
+            && !self.is_closed(need)
+            && !self.listed.borrow_mut().insert((need.name.clone(), source));
+        if !self.is_closed(need) && !is_listed {
+            for (pin, release) in self.on_offer(need)? {
+                let is_same = |other: &Candidate| {
+                    other.source() == source
                         && (&other.pin.version, &other.pin.reference) == (&pin.version, &pin.reference)
-                }) {
-                    let state = State::Listed(
-                        Box::new(Spec { reference: pin.reference.clone(), ..need.spec.clone() }),
-                        release,
-                    );
-                    candidates.push(Candidate {
-                        id: source * PER_SOURCE + candidates.len() as u64,
-                        pin,
-                        state,
-                        needs: None,
-                    });
+                };
+                if candidates.iter().any(is_same) {
+                    continue;
                 }
+                let state =
+                    State::Listed(Box::new(Spec { reference: pin.reference.clone(), ..need.spec.clone() }), release);
+                let mut candidate =
+                    Candidate { id: source * PER_SOURCE + candidates.len() as u64, pin, state, needs: None };
+                if need.spec.origin.is_local() {
+                    // Only its very folder tells whether another spelling means it too.
+                    let _is_reported_when_chosen = candidate.fetch(self.resolver);
+                }
+                candidates.push(candidate);
             }
         }
-        // A pre-release that someone else asked for meets a loose need only if it is there already.
-        let is_unasked = |candidate: &Candidate| {
+        // A pre-release that someone else asked for meets a need without a range only if it is there already.
+        let is_unasked = |one: &Candidate| {
             need.spec.range.is_none()
-                && candidate.pin.version.as_ref().is_some_and(|version| !version.pre.is_empty())
-                && matches!(candidate.state, State::Listed(..))
+                && one.pin.version.as_ref().is_some_and(|version| !version.pre.is_empty())
+                && !(one.id == 0 && self.problem.known.contains_key(&need.name))
         };
         let fitting: Vec<&Candidate> = candidates
             .iter()
-            .filter(|one| source_of(one) == source && need.accepts(&one.pin) && !is_unasked(one))
+            .filter(|one| one.source() == source && need.accepts(&one.pin) && !is_unasked(one))
             .collect();
         Ok(if fitting.is_empty() {
-            let held =
-                candidates.first().map(|known| format!("is {} from {}", label(&known.pin), known.pin.origin.short()));
-            Err(lack.or(held).unwrap_or_else(|| "has no versions".to_owned()))
+            Err(self.lack(need))
         } else if need.is_loose && !need.spec.origin.is_registry() {
-            Ok(Ranges::between(source * PER_SOURCE, (source + 1) * PER_SOURCE))
+            Ok(Ids::between(source * PER_SOURCE, (source + 1) * PER_SOURCE))
         } else {
-            Ok(fitting.iter().fold(Ranges::empty(), |set, one| set.union(&Ranges::between(one.id, one.id + 1))))
+            Ok(fitting.iter().fold(Ids::empty(), |set, one| set.union(&Ids::singleton(one.id))))
         })
     }
 
+    /// Why nothing meets `need`, as the end of a sentence about the skill.
+    fn lack(&self, need: &Need) -> String {
+        if let Some(known) = self.problem.known.get(&need.name).filter(|_| self.is_closed(need)) {
+            return format!("stays as it is locked: {} from {}", label(&known.pin), place(&known.pin.origin));
+        }
+        let origin = &need.spec.origin;
+        match need.spec.is_by_release().then(|| self.resolver.releases(origin, need.upstream_name())) {
+            Some(Ok(releases)) => no_match(need.spec.range.as_ref(), &releases),
+            _ => format!("is not in {}", place(origin)),
+        }
+    }
+
     /// All that the source has, not only what fits, so that every need of one name sees the same candidates.
-    fn on_offer(&self, need: &Need, lack: &mut Option<String>) -> Result<Vec<(Pin, Option<Release>)>> {
+    fn on_offer(&self, need: &Need) -> Result<Vec<(Pin, Option<Release>)>> {
         let (spec, pin) = (&need.spec, Pin::new(&need.name, &need.spec));
         let wants_tags = need.prefers_tags && spec.origin.is_git();
         if !spec.is_by_release() && !wants_tags {
@@ -136,21 +136,20 @@ impl<'a, 'p> Universe<'a, 'p> {
         } else if spec.is_by_release() && spec.reference.is_some() {
             return Ok(vec![(pin, self.resolver.choose(spec, &need.name)?)]);
         }
-        let releases = match self.resolver.releases(&spec.origin, pin.upstream_name()) {
-            Err(error) if error.kind() == ErrorKind::NotFound => {
-                *lack = Some(format!("is not in {}", spec.origin.short()));
-                return Ok(Vec::new());
-            }
+        let releases = match self.resolver.releases(&spec.origin, need.upstream_name()) {
+            Err(error) if error.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
             releases => releases.map_err(|error| error.about(spec.origin.short()))?,
         };
-        if releases.is_empty() && !spec.is_by_release() {
-            return Ok(vec![(pin, None)]);
-        }
-        *lack = Some(no_match(spec.range.as_ref(), &releases));
-        let usable = releases.iter().filter(|release| !release.is_yanked);
-        Ok(usable
-            .map(|release| (Pin { version: release.version.clone(), ..pin.clone() }, Some(release.clone())))
-            .collect())
+        let known = self.problem.known.get(&need.name).filter(|known| self.resolver.is_from(&known.pin, need));
+        let is_locked = |release: &Release| known.is_some_and(|known| known.locked_version == release.version);
+        // A loose need takes any tag that is a candidate, so a pre-release must not become one unasked.
+        let is_asked =
+            |release: &Release| !spec.origin.is_git() || allows(None, release) || allows(spec.range.as_ref(), release);
+        let usable = releases.iter().filter(|release| (!release.is_yanked || is_locked(release)) && is_asked(release));
+        let versions =
+            usable.map(|release| (Pin { version: release.version.clone(), ..pin.clone() }, Some(release.clone())));
+        // The branch comes last, for a skill that no tag has yet.
+        Ok(versions.chain((!spec.is_by_release()).then(|| (pin.clone(), None))).collect())
     }
 
     /// Asks registries side by side for what the newest versions will need. The solver would ask one by one.
@@ -163,7 +162,7 @@ impl<'a, 'p> Universe<'a, 'p> {
                     && self.prefetched.borrow_mut().insert(need.name.clone())
             });
             let next = parallel::map(wave, parallel::CONNECTIONS, |need| {
-                let releases = resolver.releases(&need.spec.origin, &need.name).ok()?;
+                let releases = resolver.releases(&need.spec.origin, need.upstream_name()).ok()?;
                 let content =
                     releases.iter().find(|release| allows(need.spec.range.as_ref(), release))?.content.as_ref()?;
                 let (pin, bare) = (
@@ -182,16 +181,11 @@ impl<'a, 'p> Universe<'a, 'p> {
             let spec = Spec {
                 origin: pin.origin.clone(),
                 reference: pin.reference.clone(),
+                skill: pin.skill.clone(),
                 ref_and_path: None,
                 ..spec.clone()
             };
-            let wish = spec.range.as_ref().map(Range::to_string).or(spec.reference.clone());
-            let entry = format!(
-                "{name}{} from {}",
-                wish.map(|wish| format!(" {wish}")).unwrap_or_default(),
-                spec.origin.short()
-            );
-            Need { name: name.clone(), entry, spec, is_loose: false, prefers_tags: false }
+            Need { name: name.clone(), entry: name.clone(), spec, is_loose: false, prefers_tags: false }
         };
         self.problem.roots.iter().map(need).collect()
     }
@@ -201,30 +195,13 @@ impl<'a, 'p> Universe<'a, 'p> {
         let mut all = self.candidates.borrow_mut();
         let candidate =
             all.get_mut(name).and_then(|all| all.iter_mut().find(|one| one.id == id)).expect("the solver was given it");
-        if let State::Listed(spec, release) = &candidate.state
-            && release.as_ref().is_none_or(|release| release.content.is_none())
-        {
-            match self
-                .resolver
-                .lock_chosen(&[Wanted { name, spec: (**spec).clone(), release: release.clone() }])
-                .remove(0)
-            {
-                Ok(locked) => (candidate.pin, candidate.state) = (locked.pin.clone(), State::Fetched(Box::new(locked))),
-                Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::Invalid) => {
-                    return Ok(Err(format!("cannot be had: {error}")));
-                }
-                Err(error) => return Err(error),
+        match candidate.fetch(self.resolver) {
+            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::Invalid) => {
+                return Ok(Err(format!("cannot be had: {error}")));
             }
+            fetched => fetched?,
         }
-        let entries = match &candidate.state {
-            State::Pinned => candidate.pin.dependencies.values().cloned().collect(),
-            State::Fetched(locked) => dependency::entries_of(&locked.tree),
-            State::Listed(_, release) => release
-                .iter()
-                .flat_map(|release| &release.content)
-                .flat_map(|content| content.dependencies.clone())
-                .collect(),
-        };
+        let entries = candidate.entries();
         if let Err(error) = dependency::check_count(&entries) {
             return Ok(Err(format!("cannot be used: {error}")));
         }
@@ -235,15 +212,22 @@ impl<'a, 'p> Universe<'a, 'p> {
             match (need, locked_name.and_then(|name| self.problem.known.get(name))) {
                 (Ok(need), _)
                     if need.name == candidate.pin.upstream_name() && self.resolver.is_from(&candidate.pin, &need) => {}
+                // Only asking tells what a web address is, and the pin has the answer.
+                (Ok(mut need), Some(known))
+                    if need.spec.origin.is_uncertain() && self.resolver.is_from(&known.pin, &need) =>
+                {
+                    need.spec.origin = known.pin.origin.clone();
+                    needs.push(need);
+                }
                 (Ok(need), _) => needs.push(need),
                 // Whoever locked it knew a registry by a name that we lack. The pin still says where it is.
                 (Err(error), Some(known)) if error.kind() == ErrorKind::NotFound => {
-                    let spec = Spec::new(known.pin.origin.clone());
+                    let spec = Spec { range: Dependency::range_of(entry), ..Spec::new(known.pin.origin.clone()) };
                     needs.push(Need {
                         name: known.pin.name.clone(),
                         entry: entry.clone(),
+                        is_loose: spec.range.is_none(),
                         spec,
-                        is_loose: true,
                         prefers_tags: false,
                     });
                 }
@@ -259,31 +243,39 @@ impl<'a, 'p> Universe<'a, 'p> {
 impl DependencyProvider for Universe<'_, '_> {
     type P = String;
     type V = u64;
-    type VS = Ranges<u64>;
+    type VS = Ids;
     type M = String;
     type Err = Error;
-    type Priority = (bool, u32);
+    type Priority = Option<bool>;
 
-    /// What the user just asked for is decided first, so that it gets the version that it prefers.
-    fn prioritize(&self, name: &String, _: &Ranges<u64>, statistics: &PackageResolutionStatistics) -> Self::Priority {
-        (self.problem.known.get(name).is_some_and(|known| known.is_new), statistics.conflict_count())
+    /// What the user just asked for is decided first, and then what is locked, so that these get the
+    /// versions that they prefer. The rest goes in the order that it was met: putting names with many
+    /// conflicts first jumps about in the graph, and is far slower on a deep one.
+    fn prioritize(&self, name: &String, _: &Ids, _: &PackageResolutionStatistics) -> Self::Priority {
+        self.problem.known.get(name).map(|known| known.is_new)
     }
 
     /// The known candidate comes first, and then each source's newest.
-    fn choose_version(&self, name: &String, allowed: &Ranges<u64>) -> Result<Option<u64>> {
+    fn choose_version(&self, name: &String, allowed: &Ids) -> Result<Option<u64>> {
         if name == ROOT {
             return Ok(Some(0));
         }
-        Ok(self.candidates.borrow()[name].iter().map(|candidate| candidate.id).find(|id| allowed.contains(id)))
+        let all = self.candidates.borrow();
+        let mut fitting = all[name].iter().filter(|one| allowed.contains(&one.id));
+        let chosen = match self.problem.known.get(name) {
+            Some(known) if known.is_eager => fitting.rev().max_by_key(|one| &one.pin.version),
+            _ => fitting.next(),
+        };
+        Ok(chosen.map(|one| one.id))
     }
 
-    fn get_dependencies(&self, name: &String, id: &u64) -> Result<Dependencies<String, Ranges<u64>, String>> {
+    fn get_dependencies(&self, name: &String, id: &u64) -> Result<Dependencies<String, Ids, String>> {
         let needs = match if name == ROOT { Ok(self.root_needs()) } else { self.needs_of(name, *id)? } {
             Ok(needs) => needs,
             Err(why) => return Ok(Dependencies::Unavailable(why)),
         };
         self.prefetch(&needs);
-        let mut constraints: BTreeMap<String, Ranges<u64>> = BTreeMap::new();
+        let mut constraints: BTreeMap<String, Ids> = BTreeMap::new();
         for need in &needs {
             match self.matching(need)? {
                 // A skill cannot share its folder with another of its name.
@@ -311,15 +303,5 @@ impl DependencyProvider for Universe<'_, '_> {
             self.candidates.borrow_mut().insert(ROOT.to_owned(), vec![root]);
         }
         Ok(Dependencies::Available(constraints.into_iter().collect()))
-    }
-}
-
-/// A candidate in a few words.
-pub(super) fn label(pin: &Pin) -> String {
-    match (&pin.version, &pin.reference) {
-        (Some(version), _) => version.to_string(),
-        (None, Some(reference)) => format!("at {reference}"),
-        (None, None) if pin.origin.is_git() => "on its default branch".to_owned(),
-        (None, None) => "unversioned".to_owned(),
     }
 }
