@@ -31,7 +31,7 @@ Register-ArgumentCompleter -Native -CommandName 'skills' -ScriptBlock {
             [CompletionResult]::new('--version', '--version', [CompletionResultType]::ParameterName, 'Print the version')
             [CompletionResult]::new('-h', '-h', [CompletionResultType]::ParameterName, 'Print help')
             [CompletionResult]::new('--help', '--help', [CompletionResultType]::ParameterName, 'Print help')
-            [CompletionResult]::new('add', 'add', [CompletionResultType]::ParameterValue, 'Install skills from GitHub, any git host or a folder')
+            [CompletionResult]::new('add', 'add', [CompletionResultType]::ParameterValue, 'Install skills from GitHub, any git host, a registry or a folder')
             [CompletionResult]::new('install', 'install', [CompletionResultType]::ParameterValue, 'Make the disk match skills.toml and skills.lock')
             [CompletionResult]::new('remove', 'remove', [CompletionResultType]::ParameterValue, 'Remove skills, wholly or from some agents')
             [CompletionResult]::new('ls', 'ls', [CompletionResultType]::ParameterValue, 'List the project''s skills and your own')
@@ -79,7 +79,7 @@ Register-ArgumentCompleter -Native -CommandName 'skills' -ScriptBlock {
             [CompletionResult]::new('--agent', '--agent', [CompletionResultType]::ParameterName, 'Agents to install for (see `skills agents`); `*` is all')
             [CompletionResult]::new('--as', '--as', [CompletionResultType]::ParameterName, 'Install the skill under another name')
             [CompletionResult]::new('--path', '--path', [CompletionResultType]::ParameterName, 'Look only in this folder of the source')
-            [CompletionResult]::new('--ref', '--ref', [CompletionResultType]::ParameterName, 'A branch, a tag or a full commit id')
+            [CompletionResult]::new('--ref', '--ref', [CompletionResultType]::ParameterName, 'A branch, a tag, a full commit id, or a version range such as `^1.2`')
             [CompletionResult]::new('--subagent', '--subagent', [CompletionResultType]::ParameterName, 'subagent')
             [CompletionResult]::new('--metadata', '--metadata', [CompletionResultType]::ParameterName, 'metadata')
             [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
@@ -111,7 +111,7 @@ Register-ArgumentCompleter -Native -CommandName 'skills' -ScriptBlock {
             [CompletionResult]::new('--agent', '--agent', [CompletionResultType]::ParameterName, 'Agents to install for (see `skills agents`); `*` is all')
             [CompletionResult]::new('--as', '--as', [CompletionResultType]::ParameterName, 'Install the skill under another name')
             [CompletionResult]::new('--path', '--path', [CompletionResultType]::ParameterName, 'Look only in this folder of the source')
-            [CompletionResult]::new('--ref', '--ref', [CompletionResultType]::ParameterName, 'A branch, a tag or a full commit id')
+            [CompletionResult]::new('--ref', '--ref', [CompletionResultType]::ParameterName, 'A branch, a tag, a full commit id, or a version range such as `^1.2`')
             [CompletionResult]::new('--subagent', '--subagent', [CompletionResultType]::ParameterName, 'subagent')
             [CompletionResult]::new('--metadata', '--metadata', [CompletionResultType]::ParameterName, 'metadata')
             [CompletionResult]::new('-C', '-C ', [CompletionResultType]::ParameterName, 'Run as if started in this folder')
@@ -1193,7 +1193,7 @@ Register-ArgumentCompleter -Native -CommandName 'skills' -ScriptBlock {
             break
         }
         'skills;help' {
-            [CompletionResult]::new('add', 'add', [CompletionResultType]::ParameterValue, 'Install skills from GitHub, any git host or a folder')
+            [CompletionResult]::new('add', 'add', [CompletionResultType]::ParameterValue, 'Install skills from GitHub, any git host, a registry or a folder')
             [CompletionResult]::new('install', 'install', [CompletionResultType]::ParameterValue, 'Make the disk match skills.toml and skills.lock')
             [CompletionResult]::new('remove', 'remove', [CompletionResultType]::ParameterValue, 'Remove skills, wholly or from some agents')
             [CompletionResult]::new('ls', 'ls', [CompletionResultType]::ParameterValue, 'List the project''s skills and your own')

@@ -33,7 +33,7 @@ complete -c skills -n "__fish_skills_needs_command" -l offline -d 'Fail rather t
 complete -c skills -n "__fish_skills_needs_command" -l verbose -d 'Show every request and every warning'
 complete -c skills -n "__fish_skills_needs_command" -s v -l version -d 'Print the version'
 complete -c skills -n "__fish_skills_needs_command" -s h -l help -d 'Print help'
-complete -c skills -n "__fish_skills_needs_command" -f -a "add" -d 'Install skills from GitHub, any git host or a folder'
+complete -c skills -n "__fish_skills_needs_command" -f -a "add" -d 'Install skills from GitHub, any git host, a registry or a folder'
 complete -c skills -n "__fish_skills_needs_command" -f -a "install" -d 'Make the disk match skills.toml and skills.lock'
 complete -c skills -n "__fish_skills_needs_command" -f -a "remove" -d 'Remove skills, wholly or from some agents'
 complete -c skills -n "__fish_skills_needs_command" -f -a "ls" -d 'List the project\'s skills and your own'
@@ -76,7 +76,7 @@ complete -c skills -n "__fish_skills_using_subcommand add" -s s -l skill -d 'Ski
 complete -c skills -n "__fish_skills_using_subcommand add" -s a -l agent -d 'Agents to install for (see `skills agents`); `*` is all' -r
 complete -c skills -n "__fish_skills_using_subcommand add" -l as -d 'Install the skill under another name' -r
 complete -c skills -n "__fish_skills_using_subcommand add" -l path -d 'Look only in this folder of the source' -r
-complete -c skills -n "__fish_skills_using_subcommand add" -l ref -d 'A branch, a tag or a full commit id' -r
+complete -c skills -n "__fish_skills_using_subcommand add" -l ref -d 'A branch, a tag, a full commit id, or a version range such as `^1.2`' -r
 complete -c skills -n "__fish_skills_using_subcommand add" -l subagent -r
 complete -c skills -n "__fish_skills_using_subcommand add" -l metadata -r
 complete -c skills -n "__fish_skills_using_subcommand add" -s C -d 'Run as if started in this folder' -r -f -a "(__fish_complete_directories)"
@@ -100,7 +100,7 @@ complete -c skills -n "__fish_skills_using_subcommand install" -s s -l skill -d 
 complete -c skills -n "__fish_skills_using_subcommand install" -s a -l agent -d 'Agents to install for (see `skills agents`); `*` is all' -r
 complete -c skills -n "__fish_skills_using_subcommand install" -l as -d 'Install the skill under another name' -r
 complete -c skills -n "__fish_skills_using_subcommand install" -l path -d 'Look only in this folder of the source' -r
-complete -c skills -n "__fish_skills_using_subcommand install" -l ref -d 'A branch, a tag or a full commit id' -r
+complete -c skills -n "__fish_skills_using_subcommand install" -l ref -d 'A branch, a tag, a full commit id, or a version range such as `^1.2`' -r
 complete -c skills -n "__fish_skills_using_subcommand install" -l subagent -r
 complete -c skills -n "__fish_skills_using_subcommand install" -l metadata -r
 complete -c skills -n "__fish_skills_using_subcommand install" -s C -d 'Run as if started in this folder' -r -f -a "(__fish_complete_directories)"
@@ -840,7 +840,7 @@ complete -c skills -n "__fish_skills_using_subcommand sync" -s y -l yes -d 'Ask 
 complete -c skills -n "__fish_skills_using_subcommand sync" -l offline -d 'Fail rather than make a connection'
 complete -c skills -n "__fish_skills_using_subcommand sync" -l verbose -d 'Show every request and every warning'
 complete -c skills -n "__fish_skills_using_subcommand sync" -s h -l help -d 'Print help'
-complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable create init validate search registry pack publish yank run eval threads memory agents cache completions sync help" -f -a "add" -d 'Install skills from GitHub, any git host or a folder'
+complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable create init validate search registry pack publish yank run eval threads memory agents cache completions sync help" -f -a "add" -d 'Install skills from GitHub, any git host, a registry or a folder'
 complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable create init validate search registry pack publish yank run eval threads memory agents cache completions sync help" -f -a "install" -d 'Make the disk match skills.toml and skills.lock'
 complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable create init validate search registry pack publish yank run eval threads memory agents cache completions sync help" -f -a "remove" -d 'Remove skills, wholly or from some agents'
 complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable create init validate search registry pack publish yank run eval threads memory agents cache completions sync help" -f -a "ls" -d 'List the project\'s skills and your own'
