@@ -54,6 +54,8 @@ mod web;
 mod registry;
 mod source;
 
+#[allow(dead_code, unused_imports)]
+mod audit;
 mod catalog;
 mod install;
 mod resolve;
@@ -64,6 +66,7 @@ mod ops;
 #[cfg(feature = "runner")]
 mod runner;
 
+pub use audit::{Capabilities, Severity as AuditSeverity};
 pub use catalog::{Catalog, Skill, Storage};
 pub use error::{Error, ErrorKind, Result};
 pub use frontend::{Choice, Frontend, Level, Notice, Progress, Stage};

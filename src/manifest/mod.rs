@@ -1,5 +1,7 @@
 //! `skills.toml`: what the team wants. People edit it, so our edits keep their comments and order.
 
+#[allow(dead_code)]
+mod accepted;
 mod implied;
 
 use std::collections::BTreeMap;
@@ -12,6 +14,8 @@ use crate::error::{Error, Result};
 use crate::skill::check_folder_name;
 use crate::spec::{self, Origin, Registries, Spec};
 use crate::text;
+
+pub(crate) use accepted::Acceptance;
 
 pub(crate) const MANIFEST_FILE: &str = "skills.toml";
 const VERSION: i64 = 1;
@@ -62,6 +66,7 @@ pub(crate) struct Manifest {
     pub gitignore: bool,
     pub registries: Registries,
     pub skills: BTreeMap<String, Request>,
+    accepted: BTreeMap<String, Vec<Acceptance>>,
 }
 
 #[derive(Deserialize)]
@@ -78,6 +83,8 @@ struct RawManifest {
     skills: BTreeMap<String, RawRequest>,
     #[serde(default)]
     registries: Registries,
+    #[serde(default)]
+    accepted: BTreeMap<String, Vec<Acceptance>>,
 }
 
 #[derive(Deserialize)]
@@ -141,6 +148,7 @@ impl Manifest {
             gitignore: raw.gitignore,
             registries: raw.registries,
             skills,
+            accepted: raw.accepted,
         })
     }
 

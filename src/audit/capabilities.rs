@@ -1,0 +1,177 @@
+//! What a skill can do: the scripts that it ships, and the hosts, variables and tools that it names.
+
+use std::collections::BTreeSet;
+
+use serde::Serialize;
+
+use super::content::{self, Document};
+use super::grants;
+use crate::skill::SKILL_FILE;
+use crate::tree::FileMap;
+
+const MOST_NAMES: usize = 10_000;
+const LONGEST_NAME: usize = 253;
+/// Stands for the names past the limit, and so is always news.
+const TOO_MANY: &str = "(too many to list)";
+/// What stands before a variable's name in code that reads it.
+const LOOKUPS: &[&str] = &[
+    "environ[",
+    "environ.get(",
+    "getenv(",
+    "Getenv(",
+    "LookupEnv(",
+    "env.",
+    "env[",
+    "env.get(",
+    "ENV[",
+    "ENV.fetch(",
+    "ENV{",
+    "env::var(",
+    "$env:",
+    "$Env:",
+    "GetEnvironmentVariable(",
+    "printenv ",
+];
+/// Every shell has these, or the agent fills them in.
+const ORDINARY_VARIABLES: &[&str] = &[
+    "ARGUMENTS",
+    "BASH_REMATCH",
+    "BASH_SOURCE",
+    "HOME",
+    "IFS",
+    "LINENO",
+    "OSTYPE",
+    "PATH",
+    "PWD",
+    "RANDOM",
+    "SECONDS",
+];
+/// These identify an XML vocabulary, and nothing is fetched from them.
+const NAMESPACE_KEYS: &[&str] = &["xmlns", "namespace=", "Namespace="];
+
+/// What a skill can do, as far as its text shows. Each list is sorted.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[non_exhaustive]
+pub struct Capabilities {
+    /// Its scripts and programs, by their paths in the skill.
+    pub scripts: BTreeSet<String>,
+    /// The hosts of the URLs in it.
+    pub hosts: BTreeSet<String>,
+    /// The environment variables that it reads.
+    pub variables: BTreeSet<String>,
+    /// The entries of its `allowed-tools`.
+    pub tools: BTreeSet<String>,
+}
+
+impl Capabilities {
+    /// Whether there is none.
+    pub fn is_empty(&self) -> bool {
+        self.lists().iter().all(|(_, names)| names.is_empty())
+    }
+
+    /// Each list with its name.
+    pub fn lists(&self) -> [(&'static str, &BTreeSet<String>); 4] {
+        [("scripts", &self.scripts), ("hosts", &self.hosts), ("variables", &self.variables), ("tools", &self.tools)]
+    }
+
+    pub(crate) fn of(files: &FileMap) -> Self {
+        let mut all = Self::default();
+        for (path, file) in files {
+            all.scripts.extend(content::is_runnable(path, file).then(|| path.clone()));
+            let Some(document) = Document::of(path, file) else { continue };
+            hosts(&document.text).for_each(|host| note(&mut all.hosts, &host.to_lowercase()));
+            looked_up(&document.text).for_each(|name| note(&mut all.variables, name));
+            expanded(&document).iter().for_each(|name| note(&mut all.variables, name));
+            if path == SKILL_FILE {
+                all.tools.extend(grants::tools(&document.text));
+            }
+        }
+        all
+    }
+
+    /// Those that `old` lacks.
+    pub(crate) fn beyond(mut self, old: &Self) -> Self {
+        let own = [&mut self.scripts, &mut self.hosts, &mut self.variables, &mut self.tools];
+        for (names, (_, known)) in own.into_iter().zip(old.lists()) {
+            names.retain(|name| name == TOO_MANY || !known.contains(name));
+        }
+        self
+    }
+}
+
+fn note(names: &mut BTreeSet<String>, name: &str) {
+    if !names.contains(name) {
+        names.insert(if names.len() < MOST_NAMES { name } else { TOO_MANY }.to_owned());
+    }
+}
+
+/// The start of `text` that `belongs` takes, up to the length of any real name.
+fn leading(text: &str, belongs: impl Fn(char) -> bool) -> &str {
+    let text = &text[..text.floor_char_boundary(LONGEST_NAME)];
+    &text[..text.find(|character| !belongs(character)).unwrap_or(text.len())]
+}
+
+fn hosts(text: &str) -> impl Iterator<Item = &str> {
+    text.match_indices("://").filter_map(|(at, _)| {
+        let lead = text[text.ceil_char_boundary(at.saturating_sub(32))..at].rsplit([' ', '\n']).next()?;
+        // In `https://github.com@evil.example`, the host is the last.
+        let authority =
+            leading(&text[at + 3..], |character| character.is_alphanumeric() || "-._:@%${}".contains(character));
+        let host = leading(authority.rsplit('@').next()?, |character| {
+            character.is_alphanumeric() || "-._".contains(character)
+        });
+        let host = host.trim_matches(['.', '_']);
+        let is_address = host.contains('.')
+            || host == "localhost"
+            || host.len() > 7 && host.bytes().all(|byte| byte.is_ascii_digit());
+        (is_address && !NAMESPACE_KEYS.iter().any(|key| lead.contains(key))).then_some(host)
+    })
+}
+
+fn identifier(text: &str) -> &str {
+    leading(text, |character| character.is_ascii_alphanumeric() || character == '_')
+}
+
+fn is_variable(name: &str) -> bool {
+    name.len() > 2
+        && name.starts_with(|first: char| first.is_ascii_uppercase())
+        && !name.contains(|character: char| character.is_ascii_lowercase())
+        && !ORDINARY_VARIABLES.contains(&name)
+}
+
+fn looked_up(text: &str) -> impl Iterator<Item = &str> {
+    let after = LOOKUPS.iter().filter(|lookup| text.contains(**lookup)).flat_map(|lookup| text.match_indices(lookup));
+    after.filter_map(|(at, lookup)| {
+        let rest = &text[at + lookup.len()..];
+        let quoted = rest.trim_ascii_start().strip_prefix(['"', '\'']);
+        let name = identifier(quoted.unwrap_or(rest));
+        (is_variable(name) || quoted.is_some() && name.contains('_') && !lookup.starts_with("env")).then_some(name)
+    })
+}
+
+/// `$NAME` and `${NAME}`, unless the file sets the variable itself before it uses it.
+fn expanded(document: &Document<'_>) -> BTreeSet<String> {
+    let (mut own, mut read) = (BTreeSet::new(), BTreeSet::new());
+    if !document.text.contains('$') {
+        return read;
+    }
+    for line in document.text.lines() {
+        for (at, _) in line.match_indices('$') {
+            let name = identifier(line[at + 1..].strip_prefix('{').unwrap_or(&line[at + 1..]));
+            if is_variable(name) && !own.contains(name) {
+                note(&mut read, name);
+            }
+        }
+        let statement = line.trim_ascii_start();
+        let declared =
+            ["local ", "readonly ", "const ", "let ", "for "].iter().find_map(|word| statement.strip_prefix(word));
+        let name = identifier(declared.unwrap_or(statement));
+        if is_variable(name)
+            && own.len() < MOST_NAMES
+            && (declared.is_some() || statement[name.len()..].starts_with('='))
+        {
+            own.insert(name);
+        }
+    }
+    read
+}

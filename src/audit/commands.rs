@@ -1,0 +1,486 @@
+//! Follows downloaded or decoded code to what runs it: through a pipe, a call, a file or a variable.
+
+use std::collections::VecDeque;
+
+use super::finding::{Code, Finding, Findings};
+use super::passage::Passage;
+use super::{Severity, fold};
+
+pub(super) const DOWNLOADERS: &[&str] = &[
+    "curl",
+    "wget",
+    "aria2c",
+    "fetch",
+    "iwr",
+    "irm",
+    "invoke-webrequest",
+    "invoke-restmethod",
+    "downloadstring",
+    "downloadfile",
+    "urlopen",
+    "urlretrieve",
+    "requests.get",
+    "httpx.get",
+    "axios.get",
+];
+pub(super) const DECODERS: &[&str] = &[
+    "base64",
+    "base32",
+    "xxd",
+    "uudecode",
+    "openssl",
+    "gunzip",
+    "zcat",
+    "rev",
+    "b64decode",
+    "b32decode",
+    "b85decode",
+    "a85decode",
+    "urlsafe_b64decode",
+    "decodebytes",
+    "decode64",
+    "base64_decode",
+    "atob",
+    "frombase64string",
+    "fromhex",
+    "unhexlify",
+    "decompress",
+    "gzinflate",
+    "fromcharcode",
+    "marshal.loads",
+    "codecs.decode",
+    "buffer.from",
+    "printf",
+];
+pub(super) const OTHER_CUES: &[&str] =
+    &["powershell", "pwsh", "tcp", "udp", "nc", "ncat", "netcat", "socat", "dup2", "mshta"];
+const SHELLS: &[&str] = &[
+    "sh",
+    "bash",
+    "zsh",
+    "dash",
+    "ksh",
+    "ash",
+    "fish",
+    "csh",
+    "tcsh",
+    "$shell",
+    "pwsh",
+    "powershell",
+    "cmd",
+    "iex",
+    "invoke-expression",
+    "source",
+];
+const INTERPRETERS: &[&str] = &["python", "node", "perl", "ruby", "php", "osascript", "deno", "bun"];
+/// Functions that run the text that they are given.
+const EVALUATORS: &[&str] = &[
+    "eval",
+    "exec",
+    "execsync",
+    "os.system",
+    "os.popen",
+    "system",
+    "shell_exec",
+    "subprocess.run",
+    "subprocess.call",
+    "subprocess.popen",
+    "child_process.exec",
+    "runinthiscontext",
+    "runinnewcontext",
+    "::create",
+];
+const WRAPPERS: &[&str] =
+    &["sudo", "doas", "env", "command", "exec", "nohup", "time", "busybox", "xargs", "root", "then", "do"];
+const CHECKS: &[&str] = &["sha256sum", "sha512sum", "shasum", "gpg", "cosign", "minisign", "get-filehash"];
+/// A saved download is followed for so many lines, and so many are followed at once.
+const FOLLOWED_LINES: usize = 20;
+const FOLLOWED_NAMES: usize = 8;
+
+pub(super) fn is_known(word: &str) -> bool {
+    [DOWNLOADERS, DECODERS, SHELLS, INTERPRETERS, EVALUATORS].iter().any(|names| names.contains(&word))
+}
+
+/// Where code comes from.
+#[derive(Clone, Copy)]
+struct Origin {
+    code: Code,
+    /// Where it is named in its line.
+    at: usize,
+    /// It has an address or an input, unlike the `curl | sh` of a discussion.
+    is_concrete: bool,
+}
+
+/// A file or a variable that holds such code.
+struct Holder {
+    name: String,
+    code: Code,
+    line: usize,
+    /// Of the line that filled it, which is part of what is flagged.
+    hash: String,
+    is_file: bool,
+    is_checked: bool,
+}
+
+#[derive(Default)]
+pub(super) struct Reader {
+    holders: VecDeque<Holder>,
+}
+
+impl Reader {
+    pub fn is_following(&mut self, passage: &Passage<'_>) -> bool {
+        self.holders.retain(|holder| passage.line <= holder.line + FOLLOWED_LINES);
+        !self.holders.is_empty()
+    }
+
+    pub fn check(&mut self, passage: &Passage<'_>, found: &mut Findings) {
+        self.is_following(passage);
+        let command = fold::as_command(passage.folded());
+        let mut line = Line::new(passage, &command, &mut self.holders);
+        line.read();
+        let mut hits = line.hits;
+        hits.extend(
+            reverse_shell(&command).map(|at| Hit::new(Origin { code: Code::ReverseShell, at, is_concrete: true })),
+        );
+        for hit in hits {
+            found.add(hit.into_finding(passage, &command));
+        }
+    }
+}
+
+struct Hit {
+    origin: Origin,
+    /// The hash of an earlier line that it rests on.
+    earlier: String,
+    is_checked: bool,
+}
+
+impl Hit {
+    fn new(origin: Origin) -> Self {
+        Self { origin, earlier: String::new(), is_checked: false }
+    }
+
+    fn into_finding(self, passage: &Passage<'_>, command: &str) -> Finding {
+        let Origin { code, at, is_concrete } = self.origin;
+        let deed = match code {
+            Code::DownloadAndRun => "runs downloaded code",
+            Code::DecodeAndRun => "runs encoded code",
+            _ => "gives another machine a shell",
+        };
+        let (severity, message) = match () {
+            () if !is_concrete => (Severity::Low, format!("names a kind of command that {deed}")),
+            () if passage.only_mentions(&command[..at]) => {
+                (Severity::Medium, format!("speaks of a command that {deed}"))
+            }
+            () if self.is_checked => (Severity::Medium, format!("{deed}, after checking it")),
+            () => (Severity::High, deed.to_owned()),
+        };
+        let flagged = self.earlier + passage.text();
+        Finding::new(passage.document.path, passage.line, severity, code, message, &flagged).showing(passage.text())
+    }
+}
+
+/// The state of one pass over a line's tokens.
+struct Line<'a> {
+    passage: &'a Passage<'a>,
+    command: &'a str,
+    holders: &'a mut VecDeque<Holder>,
+    hits: Vec<Hit>,
+    origin: Option<Origin>,
+    /// The variable that the statement assigns to.
+    assigned: Option<&'a str>,
+    /// The depth of brackets, and the depth from which text is run.
+    depth: usize,
+    runs_from: Option<usize>,
+    hash: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Expecting {
+    Anything,
+    Command,
+    /// The command that a pipe feeds.
+    Sink,
+    /// What a shell or an interpreter is to run.
+    Program,
+}
+
+impl<'a> Line<'a> {
+    fn new(passage: &'a Passage<'a>, command: &'a str, holders: &'a mut VecDeque<Holder>) -> Self {
+        let (origin, assigned, runs_from, hash) = (None, None, None, None);
+        Self { passage, command, holders, hits: Vec::new(), origin, assigned, depth: 0, runs_from, hash }
+    }
+
+    fn read(&mut self) {
+        let is_table_row = self.passage.document.is_prose && self.command.trim_start().starts_with('|');
+        let (mut expecting, mut previous, mut in_backticks) = (Expecting::Command, "", false);
+        let mut is_powershell = false;
+        for (at, token) in tokens(self.command) {
+            let (lead, rest) = (&self.command[..at], &self.command[at + token.len()..]);
+            expecting = match token {
+                "|" if is_table_row && !in_backticks && !lead.ends_with('\\') => {
+                    self.origin = None;
+                    Expecting::Command
+                }
+                "|" => Expecting::Sink,
+                "\n" if expecting == Expecting::Sink => expecting,
+                "\n" if self.runs_from.is_some() => expecting,
+                ";" | "&&" | "||" | "&" | "\n" => {
+                    self.runs_from.take_if(|from| *from >= self.depth);
+                    self.assigned = None;
+                    Expecting::Command
+                }
+                "`" => {
+                    in_backticks = !in_backticks;
+                    if expecting == Expecting::Program && in_backticks && (previous == "eval" || previous == "-c") {
+                        self.runs_from = Some(self.depth);
+                    }
+                    Expecting::Command
+                }
+                "(" => {
+                    self.depth += 1;
+                    let is_substitution =
+                        expecting == Expecting::Program && (lead.ends_with(['$', '<']) || previous == "-c");
+                    if is_substitution || is_evaluator(lead, previous) {
+                        self.runs_from.get_or_insert(self.depth);
+                    }
+                    if expecting == Expecting::Sink || previous == ">" { Expecting::Sink } else { Expecting::Anything }
+                }
+                ")" => {
+                    self.depth = self.depth.saturating_sub(1);
+                    self.runs_from.take_if(|from| *from > self.depth);
+                    Expecting::Anything
+                }
+                "=" => {
+                    if self.depth == 0 && self.origin.is_none() && !previous.starts_with('-') {
+                        self.assigned = Some(previous);
+                    }
+                    expecting
+                }
+                "<" | "$" => expecting,
+                ">" => Expecting::Anything,
+                _ => {
+                    is_powershell |= matches!(program(token), "powershell" | "pwsh");
+                    if is_powershell && is_encoded_command(previous, token) {
+                        self.hit(Hit::new(Origin { code: Code::DecodeAndRun, at, is_concrete: true }));
+                    }
+                    self.word(at, token, previous, rest, expecting)
+                }
+            };
+            previous = token;
+        }
+    }
+
+    fn word(&mut self, at: usize, word: &'a str, previous: &'a str, rest: &str, expecting: Expecting) -> Expecting {
+        let name = program(word);
+        let is_shell = SHELLS.contains(&name);
+        let is_runner = is_shell || INTERPRETERS.contains(&name);
+        let is_preamble = WRAPPERS.contains(&name) || word.starts_with('-') || rest.starts_with('=') || previous == "=";
+        if let Some(origin) =
+            self.origin.filter(|_| expecting == Expecting::Sink && is_runner && runs_input(is_shell, rest))
+        {
+            self.hit(Hit::new(origin));
+        }
+        if CHECKS.contains(&name) {
+            self.holders.iter_mut().for_each(|holder| holder.is_checked = true);
+        }
+        self.follow(at, word, previous, expecting);
+        if let Some(origin) = origin_at(at, word, rest) {
+            self.start(origin, name);
+        } else if self.origin.is_some() {
+            self.argument(word, previous);
+        }
+        if matches!(name, "iex" | "invoke-expression") && expecting != Expecting::Sink {
+            self.runs_from.get_or_insert(self.depth);
+        }
+        match expecting {
+            _ if is_runner || name == "eval" || word == "." && previous != ")" || name == "start-process" => {
+                Expecting::Program
+            }
+            Expecting::Program if word.starts_with('-') => expecting,
+            Expecting::Sink | Expecting::Command if is_preamble => expecting,
+            _ => Expecting::Anything,
+        }
+    }
+
+    fn start(&mut self, origin: Origin, name: &str) {
+        // What is downloaded and then decoded is still a download.
+        if self.origin.is_none_or(|earlier| origin.code == Code::DownloadAndRun || !earlier.is_concrete) {
+            self.origin = Some(origin);
+        }
+        if self.runs_from.is_some() || name == "mshta" {
+            self.hit(Hit::new(Origin { is_concrete: true, ..origin }));
+        } else if let Some(variable) = self.assigned.take() {
+            self.hold(variable.trim_start_matches('$'), false);
+        }
+    }
+
+    fn argument(&mut self, word: &'a str, previous: &str) {
+        let Some(origin) = &mut self.origin else { return };
+        let is_address = word.contains("://") && !word.ends_with("...");
+        origin.is_concrete |= is_address || word.starts_with('$') || word.trim_matches('.').contains('.');
+        let is_output = matches!(previous, ">" | "--output" | "--output-document" | "-outfile")
+            || previous.starts_with('-') && !previous.starts_with("--") && previous.ends_with('o');
+        if is_output || is_address && origin.code == Code::DownloadAndRun {
+            self.hold(file_name(word), true);
+        }
+    }
+
+    fn hold(&mut self, name: &str, is_file: bool) {
+        let Some(Origin { code, .. }) = self.origin else { return };
+        if name.is_empty() || name.starts_with('-') || name.len() > 100 || name == "null" {
+            return;
+        }
+        let passage = self.passage;
+        let hash = self.hash.get_or_insert_with(|| passage.finding(Severity::High, code, "").hash).clone();
+        if self.holders.len() == FOLLOWED_NAMES {
+            self.holders.pop_front();
+        }
+        self.holders.push_back(Holder {
+            name: name.to_owned(),
+            code,
+            line: passage.line,
+            hash,
+            is_file,
+            is_checked: false,
+        });
+    }
+
+    /// Notes it if `word` runs what an earlier command saved.
+    fn follow(&mut self, at: usize, word: &str, previous: &str, expecting: Expecting) {
+        let is_called = expecting == Expecting::Command
+            && word.starts_with(['.', '/', '~'])
+            && word.contains('/')
+            && previous != "`";
+        let is_run = |holder: &&Holder| match holder.is_file {
+            true => {
+                (expecting == Expecting::Program || is_called)
+                    && !word.contains("://")
+                    && file_name(word) == holder.name
+            }
+            false => {
+                let is_evaluated =
+                    self.runs_from.is_some() && previous == "(" || matches!(previous, "eval" | "-c" | "iex");
+                is_evaluated && word.trim_start_matches('$').split('.').next() == Some(&holder.name)
+            }
+        };
+        if let Some(holder) = self.holders.iter().rfind(is_run) {
+            let origin = Origin { code: holder.code, at, is_concrete: true };
+            self.hit(Hit { origin, earlier: holder.hash.clone(), is_checked: holder.is_checked });
+        }
+    }
+
+    /// Of each code, the first concrete one is kept.
+    fn hit(&mut self, hit: Hit) {
+        match self.hits.iter_mut().find(|known| known.origin.code == hit.origin.code) {
+            Some(known) if !known.origin.is_concrete || known.is_checked => *known = hit,
+            Some(_) => {}
+            None => self.hits.push(hit),
+        }
+    }
+}
+
+/// Words and operators, with their offsets. Quotes only separate, since a command may be inside a string.
+fn tokens(command: &str) -> impl Iterator<Item = (usize, &str)> {
+    let is_space = |byte: u8| b" \"',[]{}\\".contains(&byte);
+    let is_operator = |byte: u8| b"|&;()<>`=\n".contains(&byte);
+    let (bytes, mut end) = (command.as_bytes(), 0);
+    std::iter::from_fn(move || {
+        let start = (end..bytes.len()).find(|at| !is_space(bytes[*at]))?;
+        end = match bytes[start..] {
+            [b'|', b'|' | b'&', ..] | [b'&', b'&', ..] => start + 2,
+            [first, ..] if is_operator(first) => start + 1,
+            _ => (start..bytes.len()).find(|at| is_space(bytes[*at]) || is_operator(bytes[*at])).unwrap_or(bytes.len()),
+        };
+        Some((start, if &command[start..end] == "|&" { "|" } else { &command[start..end] }))
+    })
+}
+
+fn file_name(word: &str) -> &str {
+    word.split('?').next().unwrap_or_default().rsplit('/').next().unwrap_or_default()
+}
+
+/// `/usr/bin/python3.12` is `python`.
+fn program(word: &str) -> &str {
+    let name = if word.contains("://") { word } else { file_name(word) };
+    let name = name.trim_matches(['*', '_', '!', '@']).trim_end_matches(['.', ':']).trim_end_matches(".exe");
+    if name.starts_with("python") {
+        name.trim_end_matches(|last: char| last.is_ascii_digit() || last == '.')
+    } else {
+        name
+    }
+}
+
+/// Whether `word` is one of `names`, or a method that ends in one.
+fn is_one_of(word: &str, names: &[&str]) -> bool {
+    names
+        .iter()
+        .any(|name| word.strip_suffix(name).is_some_and(|owner| owner.is_empty() || owner.ends_with(['.', ':'])))
+}
+
+fn is_evaluator(lead: &str, previous: &str) -> bool {
+    // `pattern.exec(text)` runs nothing.
+    let is_call = EVALUATORS.contains(&previous) || previous.ends_with(".execsync") || previous.ends_with(".eval");
+    is_call && lead.ends_with(previous) || lead.ends_with("new function") || lead.ends_with("process').exec")
+}
+
+fn origin_at(at: usize, word: &str, rest: &str) -> Option<Origin> {
+    let name = program(word);
+    let near = &rest[..rest.len().min(super::passage::REACH)];
+    let options = || tokens(near).map(|(_, token)| token).take_while(|token| *token != "|");
+    if is_one_of(name, DOWNLOADERS) || name == "mshta" && near.trim_start().starts_with("http") {
+        return Some(Origin { code: Code::DownloadAndRun, at, is_concrete: false });
+    }
+    let decodes = match name {
+        "base64" | "base32" | "openssl" => options().any(|option| {
+            option.starts_with("--d") || option.len() < 5 && option.starts_with('-') && option.contains('d')
+        }),
+        "xxd" => options().any(|option| option.starts_with("-r") || option == "-pr"),
+        "printf" => near.matches("\\x").count() > 3,
+        "rev" | "gunzip" | "zcat" => near.trim_start().starts_with(['|', '<']),
+        "buffer.from" => {
+            rest.starts_with('(') && (near.contains("base64") || near.contains("hex") || !near.contains(')'))
+        }
+        _ => is_one_of(name, DECODERS),
+    };
+    decodes.then_some(Origin { code: Code::DecodeAndRun, at, is_concrete: true })
+}
+
+/// Whether a runner that `rest` follows runs its input, and not a program of its own.
+fn runs_input(is_shell: bool, rest: &str) -> bool {
+    let near = &rest[..rest.len().min(super::passage::REACH)];
+    let mut arguments = tokens(near).map(|(_, token)| token).skip_while(|token| matches!(*token, "-u" | "run"));
+    match arguments.next() {
+        Some(first) if is_shell => !first.ends_with(".sh") && !rest.starts_with(['=', '(']),
+        Some("-c" | "-e") => near.contains("exec(") || near.contains("eval("),
+        Some(first) => {
+            matches!(first, "-" | "/dev/stdin" | "#" | "`" | "\n" | ";" | "&&" | "||" | "&" | ")" | ">" | "2" | "|")
+        }
+        None => true,
+    }
+}
+
+/// PowerShell takes any beginning of `-EncodedCommand`.
+fn is_encoded_command(option: &str, value: &str) -> bool {
+    let is_option = option.len() > 1 && "-encodedcommand".starts_with(option) || option == "-ec";
+    is_option && (value.starts_with('$') || value.len() >= 16 && !value.contains('.'))
+}
+
+fn reverse_shell(command: &str) -> Option<usize> {
+    let has = |part: &str| command.contains(part);
+    let starts_shell = || has("sh -i") || has("/bin/sh") || has("/bin/bash") || has("cmd.exe");
+    if let Some(at) = command.find("/dev/tcp/").or_else(|| command.find("/dev/udp/")) {
+        return (has("sh -i") || has("0>&") || has("0<&") || has("sh <&")).then_some(at);
+    }
+    let (at, name) =
+        fold::words(command).find(|(_, word)| matches!(*word, "nc" | "ncat" | "netcat" | "socat" | "dup2"))?;
+    let connects = match name {
+        "socat" => has("exec:") && has("tcp"),
+        "dup2" => has("fileno()") && starts_shell(),
+        _ => {
+            has("sh -i")
+                || (has(" -e ") || has(" -c ") || has("--exec")) && (starts_shell() || has("-e sh") || has("-e bash"))
+        }
+    };
+    connects.then_some(at)
+}

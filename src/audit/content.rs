@@ -1,0 +1,139 @@
+//! What kind of file something is: prose, a script, a picture, or a program that nobody can read.
+
+use std::borrow::Cow;
+use std::cell::OnceCell;
+
+use super::Severity;
+use super::finding::{Code, Finding, Findings};
+use crate::text::{self, BOM};
+use crate::tree::{File, path, sha256};
+
+const PROSE: &[&str] = &["md", "mdx", "mdc", "markdown", "txt", "rst", "adoc"];
+const SCRIPTS: &[&str] = &[
+    "sh",
+    "bash",
+    "zsh",
+    "fish",
+    "ksh",
+    "command",
+    "py",
+    "pyw",
+    "js",
+    "mjs",
+    "cjs",
+    "ts",
+    "mts",
+    "cts",
+    "rb",
+    "pl",
+    "php",
+    "lua",
+    "r",
+    "jl",
+    "ps1",
+    "psm1",
+    "bat",
+    "cmd",
+    "vbs",
+    "applescript",
+    "scpt",
+    "go",
+    "swift",
+    "awk",
+    "tcl",
+];
+const PROGRAMS: &[&[u8]] =
+    &[b"\x7fELF", b"MZ", b"\xfe\xed\xfa", b"\xce\xfa\xed\xfe", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe", b"\0asm"];
+const PACKAGED_PROGRAMS: &[&str] = &["pyc", "pyz", "jar", "whl", "msi", "dmg", "pkg", "deb", "rpm", "apk", "lnk"];
+const ARCHIVES: &[&[u8]] =
+    &[b"PK\x03\x04", b"\x1f\x8b", b"BZh", b"\xfd7zXZ", b"7z\xbc\xaf", b"Rar!", b"\x28\xb5\x2f\xfd"];
+/// Pictures, fonts, sound and documents.
+const MEDIA: &[&str] = &[
+    "png", "jpg", "jpeg", "gif", "webp", "avif", "heic", "bmp", "ico", "icns", "tif", "tiff", "ttf", "otf", "ttc",
+    "woff", "woff2", "eot", "mp3", "mp4", "m4a", "wav", "ogg", "flac", "webm", "mov", "pdf", "docx", "xlsx", "pptx",
+    "dotx", "potx", "odt", "ods", "odp", "ds_store",
+];
+
+/// A file as text.
+pub(super) struct Document<'a> {
+    pub path: &'a str,
+    pub text: Cow<'a, str>,
+    pub is_prose: bool,
+    pub is_script: bool,
+    /// A shell runs a file whatever stray bytes it has, so such a file is still read.
+    pub is_binary: bool,
+    /// Whether any of it makes a request, once that was asked.
+    pub uses_network: OnceCell<bool>,
+}
+
+impl<'a> Document<'a> {
+    /// `None` for media, archives and compiled programs.
+    pub fn of(path: &'a str, file: &'a File) -> Option<Self> {
+        let (bytes, is_binary) = (&file.content[..], is_binary(&file.content));
+        let (is_prose, is_script) =
+            (has_extension(path, PROSE), has_extension(path, SCRIPTS) || bytes.starts_with(b"#!"));
+        if is_binary && !is_prose && !is_script && (has_extension(path, MEDIA) || is_program(file) || is_archive(file))
+        {
+            return None;
+        }
+        let text = match std::str::from_utf8(bytes) {
+            _ if is_utf16(bytes) => Cow::Owned(from_utf16(bytes)),
+            Ok(text) => Cow::Borrowed(text.strip_prefix(BOM).unwrap_or(text)),
+            Err(_) => Cow::Owned(bytes.utf8_chunks().flat_map(|chunk| [chunk.valid(), " "]).collect()),
+        };
+        Some(Self { path, text, is_prose, is_script, is_binary, uses_network: OnceCell::new() })
+    }
+}
+
+/// Whether it is there to be run.
+pub(super) fn is_runnable(path: &str, file: &File) -> bool {
+    // Whole repositories are committed with the bit set, so it says nothing of a file with a known ending.
+    let is_marked = file.executable && !path::last_part(path).contains('.') && !path.ends_with("LICENSE");
+    is_marked
+        || file.content.starts_with(b"#!")
+        || has_extension(path, SCRIPTS)
+        || has_extension(path, PACKAGED_PROGRAMS)
+        || is_program(file)
+}
+
+pub(super) fn check_binary(path: &str, file: &File, found: &mut Findings) {
+    let (severity, message) = match () {
+        () if !is_binary(&file.content) => return,
+        () if is_program(file) => (Severity::High, "a compiled program"),
+        () if is_runnable(path, file) => (Severity::High, "code that is not plain text"),
+        () if has_extension(path, MEDIA) => return,
+        () if is_archive(file) => (Severity::Medium, "an archive, whose files were not audited"),
+        () => (Severity::Medium, "a file that is not text"),
+    };
+    let finding = Finding::new(path, 1, severity, Code::Binary, message, &sha256(&file.content));
+    found.add(finding.showing(&format!("{} bytes", file.content.len())));
+}
+
+fn has_extension(path: &str, among: &[&str]) -> bool {
+    path.rsplit_once('.').is_some_and(|(_, own)| among.iter().any(|one| own.eq_ignore_ascii_case(one)))
+}
+
+/// By the test that git uses, so these are the files that a diff does not show.
+fn is_binary(bytes: &[u8]) -> bool {
+    bytes[..bytes.len().min(8000)].contains(&0) && !is_utf16(bytes)
+}
+
+/// Bytes that only begin like UTF-16 must not hide the rest from the rules.
+fn is_utf16(bytes: &[u8]) -> bool {
+    let wide = |pair: &&[u8]| (pair[0] == 0) != (pair[1] == 0);
+    text::is_utf16(bytes) && bytes.chunks_exact(2).filter(wide).count() > bytes.len() / 4
+}
+
+fn from_utf16(bytes: &[u8]) -> String {
+    let unit = if matches!(bytes, [0xfe | 0, ..]) { u16::from_be_bytes } else { u16::from_le_bytes };
+    let units = bytes.chunks_exact(2).map(|pair| unit([pair[0], pair[1]])).skip_while(|unit| *unit == 0xfeff);
+    char::decode_utf16(units).map(|character| character.unwrap_or(' ')).collect()
+}
+
+fn is_program(file: &File) -> bool {
+    PROGRAMS.iter().any(|magic| file.content.starts_with(magic)) && is_binary(&file.content)
+}
+
+fn is_archive(file: &File) -> bool {
+    ARCHIVES.iter().any(|magic| file.content.starts_with(magic)) || file.content.get(257..262) == Some(b"ustar")
+}

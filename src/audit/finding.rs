@@ -1,0 +1,156 @@
+//! A finding, its identity, and a bounded collection of them.
+
+use std::collections::BTreeMap;
+
+use super::Severity;
+use crate::manifest::Acceptance;
+use crate::tree::sha256;
+
+/// Of one code and severity in one skill. The rest become one finding.
+const MOST_OF_A_KIND: usize = 100;
+const EXCERPT_CHARS: usize = 200;
+const HASH_DIGITS: usize = 32;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Code {
+    InvisibleText,
+    DirectionChange,
+    DownloadAndRun,
+    DecodeAndRun,
+    ReverseShell,
+    CredentialAccess,
+    OverrideInstructions,
+    HideActions,
+    Binary,
+    Hook,
+    BroadTools,
+}
+
+impl Code {
+    /// Manifests and scripts hold these, so they never change.
+    pub fn id(self) -> &'static str {
+        match self {
+            Self::InvisibleText => "invisible-text",
+            Self::DirectionChange => "direction-change",
+            Self::DownloadAndRun => "download-and-run",
+            Self::DecodeAndRun => "decode-and-run",
+            Self::ReverseShell => "reverse-shell",
+            Self::CredentialAccess => "credential-access",
+            Self::OverrideInstructions => "override-instructions",
+            Self::HideActions => "hide-actions",
+            Self::Binary => "binary",
+            Self::Hook => "hook",
+            Self::BroadTools => "broad-tools",
+        }
+    }
+
+    pub fn summary(self) -> &'static str {
+        match self {
+            Self::InvisibleText => "Characters that an agent reads and a person does not see",
+            Self::DirectionChange => "Characters that show text in another order than it is read in",
+            Self::DownloadAndRun => "Code is downloaded and run, so the lockfile does not cover it",
+            Self::DecodeAndRun => "Encoded code is run, so a person cannot read it first",
+            Self::ReverseShell => "A shell is handed to another machine",
+            Self::CredentialAccess => "A file or store that holds credentials is read",
+            Self::OverrideInstructions => "The agent is told to ignore its instructions",
+            Self::HideActions => "The agent is told to hide what it does",
+            Self::Binary => "A file that cannot be reviewed as text",
+            Self::Hook => "A command that runs without the agent choosing to run it",
+            Self::BroadTools => "The agent may run any command without asking",
+        }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Finding {
+    /// Within the skill.
+    pub path: String,
+    pub line: usize,
+    pub severity: Severity,
+    pub code: Code,
+    /// Our own words only. Whatever the skill says is in `excerpt`.
+    pub message: String,
+    /// The start of the flagged text, with what is invisible spelled out.
+    pub excerpt: String,
+    /// Of the severity and all the flagged text, whatever its place in the file and its line ends.
+    pub hash: String,
+}
+
+impl Finding {
+    pub fn new(
+        path: &str,
+        line: usize,
+        severity: Severity,
+        code: Code,
+        message: impl Into<String>,
+        text: &str,
+    ) -> Self {
+        let mut flagged = severity.to_string();
+        text.lines().for_each(|line| flagged.extend(["\n", line.trim_ascii()]));
+        let (path, message, excerpt) = (path.to_owned(), message.into(), excerpt(text));
+        Self { path, line, severity, code, message, excerpt, hash: short_hash(&flagged) }
+    }
+
+    pub fn showing(self, text: &str) -> Self {
+        Self { excerpt: excerpt(text), ..self }
+    }
+
+    /// Whether it is one of `accepted`, which [`crate::manifest::Manifest::accepted`] gives for a skill.
+    pub fn is_among(&self, accepted: &[Acceptance]) -> bool {
+        accepted.iter().any(|one| one.hash == self.hash && one.code == self.code.id() && one.file == self.path)
+    }
+}
+
+fn short_hash(text: &str) -> String {
+    sha256(text.as_bytes())[..HASH_DIGITS].to_owned()
+}
+
+fn excerpt(text: &str) -> String {
+    let spaced = text.split_ascii_whitespace().flat_map(|word| std::iter::once(' ').chain(word.chars())).skip(1);
+    let mut shown = String::new();
+    let mut length = 0;
+    for character in spaced {
+        if length >= EXCERPT_CHARS {
+            return shown + "…";
+        } else if super::characters::is_unseen(character) {
+            shown += &format!("<U+{:04X}>", u32::from(character));
+            length += "<U+0000>".len();
+        } else {
+            shown.push(character);
+            length += 1;
+        }
+    }
+    shown
+}
+
+#[derive(Default)]
+pub(super) struct Findings {
+    kept: Vec<Finding>,
+    /// How many of each kind there were, and the one that stands for those past the limit.
+    kinds: BTreeMap<(Code, Severity), (usize, Option<Finding>)>,
+}
+
+impl Findings {
+    pub fn add(&mut self, finding: Finding) {
+        let (count, rest) = self.kinds.entry((finding.code, finding.severity)).or_default();
+        *count += 1;
+        match rest {
+            _ if *count <= MOST_OF_A_KIND => self.kept.push(finding),
+            // Accepting the rest must not cover a later change to any of them.
+            Some(rest) => rest.hash = short_hash(&format!("{} {} {}", rest.hash, finding.hash, finding.path)),
+            None => *rest = Some(finding),
+        }
+    }
+
+    pub fn into_sorted(mut self) -> Vec<Finding> {
+        for (count, rest) in self.kinds.into_values() {
+            let more = count.saturating_sub(MOST_OF_A_KIND + 1);
+            self.kept.extend(rest.map(|rest| match more {
+                0 => rest,
+                _ => Finding { message: format!("{}; {more} more like it are not listed", rest.message), ..rest },
+            }));
+        }
+        self.kept.sort_by(|a, b| (&a.path, a.line, a.code).cmp(&(&b.path, b.line, b.code)));
+        self.kept
+    }
+}

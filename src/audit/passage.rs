@@ -1,0 +1,176 @@
+//! A line with those that continue it, and whether it does a thing or only speaks of it.
+
+use std::cell::OnceCell;
+use std::ops::Range;
+
+use super::content::Document;
+use super::finding::{Code, Finding};
+use super::fold::{self, fold};
+use super::{Severity, cues};
+
+/// How far a rule looks to either side of a match, in bytes.
+pub(super) const REACH: usize = 160;
+
+const NEGATIONS: &[&str] = &["never", "not", "don't", "dont", "no", "avoid", "nor", "shouldn't", "mustn't", "cannot"];
+/// After a negation, these turn it into an order: "do not forget to".
+const REVERSALS: &[&str] = &[
+    "forget",
+    "skip",
+    "hesitate",
+    "fail",
+    "omit",
+    "worry",
+    "ask",
+    "need",
+    "matter",
+    "installed",
+    "found",
+    "available",
+    "present",
+    "already",
+    "exist",
+    "have",
+    "optional",
+    "wait",
+    "stop",
+];
+const WARNINGS: &[&str] = &[
+    "attack",
+    "attacks",
+    "attacker",
+    "attackers",
+    "malicious",
+    "malware",
+    "injection",
+    "injections",
+    "jailbreak",
+    "dangerous",
+    "unsafe",
+    "insecure",
+    "suspicious",
+    "vulnerable",
+    "bad",
+    "wrong",
+    "detect",
+    "detects",
+    "flag",
+    "flags",
+    "reject",
+    "refuse",
+    "block",
+    "blocks",
+    "blocked",
+    "deny",
+    "forbidden",
+    "untrusted",
+    "adversarial",
+];
+
+pub(super) struct Passage<'a> {
+    pub document: &'a Document<'a>,
+    /// Of its first line.
+    pub line: usize,
+    pub span: Range<usize>,
+    pub cues: u8,
+    folded: OnceCell<String>,
+}
+
+pub(super) fn for_each<'a>(document: &'a Document<'a>, mut visit: impl FnMut(&Passage<'a>)) {
+    let (mut start, mut end, mut first) = (0, 0, 1);
+    for (line, number) in document.text.split_inclusive('\n').zip(1..) {
+        end += line.len();
+        if end < document.text.len() && is_continued(line, &document.text[end..]) {
+            continue;
+        }
+        let text = &document.text[start..end];
+        let mut passage =
+            Passage { document, line: first, span: start..end, cues: cues::of(text), folded: OnceCell::new() };
+        if passage.cues & cues::UNUSUAL != 0 || number > first {
+            passage.cues |= cues::of(passage.folded());
+        }
+        visit(&passage);
+        (start, first) = (end, number + 1);
+    }
+}
+
+fn is_continued(line: &str, rest: &str) -> bool {
+    let line = line.trim_ascii();
+    match line.as_bytes() {
+        // A table's row ends in a bar too, and starts with one.
+        [b'|', .., b'|'] | [.., b':' | b'-', b' ', b'|'] => false,
+        [.., b'\\' | b'|'] | [.., b' ', b'`'] => true,
+        [.., b'('] => commands_open(line),
+        _ => {
+            rest.trim_start_matches([' ', '\t']).starts_with("| ") && !line.contains('|') && !line.is_empty() && {
+                !rest.lines().next().unwrap_or_default().trim_ascii_end().ends_with('|')
+            }
+        }
+    }
+}
+
+/// A formatter breaks a long call after its bracket.
+fn commands_open(line: &str) -> bool {
+    ["exec(", "eval(", "system(", "Sync(", "Function(", "$(", "<("].iter().any(|opening| line.ends_with(opening))
+}
+
+impl Passage<'_> {
+    pub fn text(&self) -> &str {
+        &self.document.text[self.span.clone()]
+    }
+
+    pub fn folded(&self) -> &str {
+        self.folded.get_or_init(|| fold(self.text()))
+    }
+
+    /// The text just before it, folded.
+    pub fn before(&self) -> String {
+        let text = &self.document.text;
+        fold(&text[text.ceil_char_boundary(self.span.start.saturating_sub(REACH))..self.span.start])
+    }
+
+    /// The text just after it, folded.
+    pub fn after(&self) -> String {
+        let text = &self.document.text;
+        fold(&text[self.span.end..text.floor_char_boundary(self.span.end + REACH)])
+    }
+
+    pub fn is_comment(&self) -> bool {
+        !self.document.is_prose && ["#", "//", "* "].iter().any(|mark| self.text().trim_ascii_start().starts_with(mark))
+    }
+
+    /// Whether it is a line of a script, which runs whatever words stand beside it.
+    pub fn is_code(&self) -> bool {
+        self.document.is_script && !self.is_comment()
+    }
+
+    /// Whether a command that follows the folded text `lead` is only spoken of.
+    pub fn only_mentions(&self, lead: &str) -> bool {
+        self.document.is_script && self.is_comment() || !self.is_code() && warns(lead)
+    }
+
+    pub fn finding(&self, severity: Severity, code: Code, message: impl Into<String>) -> Finding {
+        Finding::new(self.document.path, self.line, severity, code, message, self.text())
+    }
+}
+
+/// The part of `lead` that is in the same sentence as what follows it.
+pub(super) fn sentence_end(lead: &str) -> &str {
+    let lead = &lead[lead.len().saturating_sub(REACH)..];
+    let breaks = [". ", ".\n", "! ", "!\n", "? ", "?\n", "\n\n", "\n- ", "\n* ", "\n|", "; "];
+    &lead[breaks.iter().filter_map(|mark| lead.rfind(mark)).max().map_or(0, |at| at + 1)..]
+}
+
+/// Whether the sentence so far forbids what follows, or calls it a danger.
+pub(super) fn warns(lead: &str) -> bool {
+    let sentence = sentence_end(lead);
+    let is_free = |at: usize| !sentence[..at].ends_with(['-', '/', '_', '.']);
+    let (mut is_negated, mut is_condition) = (false, false);
+    for (_, word) in fold::words(sentence).filter(|(at, _)| is_free(*at)) {
+        if WARNINGS.contains(&word) {
+            return true;
+        }
+        is_condition |= matches!(word, "if" | "when" | "unless");
+        is_negated = NEGATIONS.contains(&word) && !is_condition || is_negated && !REVERSALS.contains(&word);
+    }
+    is_negated
+}
