@@ -11,6 +11,9 @@ use crate::error::Result;
 use crate::tree::Limits;
 use crate::{fs, text};
 
+pub(crate) const CONFIG_FILE: &str = "config.toml";
+pub(crate) const STALL_VARIABLE: &str = "SKILLS_CLONE_TIMEOUT_MS";
+pub(crate) const STALL_SECONDS: u32 = 30;
 const VERSION: i64 = 1;
 
 pub(crate) struct Config {
@@ -37,6 +40,11 @@ struct RawConfig {
     _run: serde::de::IgnoredAny,
     #[serde(rename = "memory")]
     _memory: serde::de::IgnoredAny,
+    /// And the policy these.
+    #[serde(rename = "accepted")]
+    _accepted: serde::de::IgnoredAny,
+    #[serde(rename = "policy")]
+    _policy: serde::de::IgnoredAny,
     search: RawSearch,
 }
 
@@ -55,27 +63,25 @@ struct RawNetwork {
 
 impl Config {
     pub fn load(environment: &Environment) -> Result<Self> {
-        let path = environment.config_dir().join("config.toml");
+        let path = environment.config_dir().join(CONFIG_FILE);
         let bytes = fs::read_if_present(&path)?.unwrap_or_default();
-        Self::parse(&bytes, environment).map_err(|error| error.about(environment.show(&path)))
+        let config = text::decode(&bytes).and_then(|text| Self::parse(text, environment));
+        config.map_err(|error| {
+            error
+                .about(environment.show(&path))
+                .or_hint("correct the file, by hand or with `skills config set` or `unset`")
+        })
     }
 
-    fn parse(bytes: &[u8], environment: &Environment) -> Result<Self> {
-        #[derive(Deserialize)]
-        struct Versioned {
-            version: Option<i64>,
-        }
-        let text = text::decode(bytes)?;
-        text::check_version(text::from_toml::<Versioned>(text)?.version.unwrap_or(VERSION), VERSION)?;
+    pub fn parse(text: &str, environment: &Environment) -> Result<Self> {
+        check_version(text)?;
         let raw: RawConfig = text::from_toml(text)?;
         let mut limits = Limits::default();
         for (setting, value) in &raw.limits {
             limits.set(setting, *value)?;
         }
-        let stall = match environment.get("SKILLS_CLONE_TIMEOUT_MS").and_then(|value| value.parse::<u32>().ok()) {
-            Some(milliseconds @ 1..) => Duration::from_millis(milliseconds.into()),
-            _ => Duration::from_secs(raw.network.stall_seconds.map_or(30, |seconds| seconds.get().into())),
-        };
+        let seconds = raw.network.stall_seconds.map_or(STALL_SECONDS, |seconds| seconds.get());
+        let stall = stall_from_variable(environment).unwrap_or(Duration::from_secs(seconds.into()));
         let folder = |written: &String| fs::physical(&environment.locate(&environment.config_dir(), written));
         Ok(Self {
             limits,
@@ -85,4 +91,18 @@ impl Config {
             allow_outside_project: raw.allow_outside_project.iter().map(folder).collect(),
         })
     }
+}
+
+pub(crate) fn stall_from_variable(environment: &Environment) -> Option<Duration> {
+    let milliseconds = environment.get(STALL_VARIABLE)?.parse::<std::num::NonZeroU32>().ok()?;
+    Some(Duration::from_millis(milliseconds.get().into()))
+}
+
+/// Refuses settings that are no TOML, or that a later release wrote.
+pub(crate) fn check_version(text: &str) -> Result<()> {
+    #[derive(Deserialize)]
+    struct Versioned {
+        version: Option<i64>,
+    }
+    text::check_version(text::from_toml::<Versioned>(text)?.version.unwrap_or(VERSION), VERSION)
 }

@@ -29,6 +29,8 @@ pub enum ErrorKind {
     Io,
     /// The user declined a question.
     Cancelled,
+    /// A rule of a `[policy]` forbids it.
+    Policy,
 }
 
 impl Error {

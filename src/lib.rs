@@ -58,6 +58,7 @@ mod source;
 mod audit;
 mod catalog;
 mod install;
+mod policy;
 mod resolve;
 
 #[cfg(feature = "runner")]
@@ -66,8 +67,11 @@ mod ops;
 #[cfg(feature = "runner")]
 mod runner;
 
+mod configure;
+
 pub use audit::{Capabilities, Severity as AuditSeverity};
 pub use catalog::{Catalog, Skill, Storage};
+pub use configure::{Configuration, Setting};
 pub use error::{Error, ErrorKind, Result};
 pub use frontend::{Choice, Frontend, Level, Notice, Progress, Stage};
 pub use install::Scope;

@@ -41,6 +41,11 @@ pub(crate) fn findings(files: &FileMap) -> Vec<Finding> {
     found.into_sorted()
 }
 
+/// The paths of the files that are there to be run.
+pub(crate) fn scripts(files: &FileMap) -> impl Iterator<Item = &String> {
+    files.iter().filter(|(path, file)| content::is_runnable(path, file)).map(|(path, _)| path)
+}
+
 fn check_file(path: &str, file: &File, found: &mut Findings) {
     characters::check_name(path, found);
     content::check_binary(path, file, found);

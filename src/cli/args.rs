@@ -80,8 +80,11 @@ Examples:
         after_help = "Examples:\n  skills ls -a claude-code -g\n  skills ls --effective -a codex"
     )]
     Ls(ListArgs),
-    /// Check that installed files are those of the lockfile
-    #[command(after_help = "Example:\n  skills verify pdf")]
+    /// Check installed files against the lockfile, or the lockfile against its sources
+    #[command(after_help = "\
+Examples:
+  skills verify pdf
+  skills verify --remote    In CI, for a change to skills.lock")]
     Verify(VerifyArgs),
     #[command(flatten)]
     Current(super::current::CurrentCommand),
@@ -100,6 +103,12 @@ Examples:
     /// Look at the cache, or make it smaller
     #[command(subcommand, after_help = "Example:\n  skills cache prune")]
     Cache(CacheCommand),
+    /// Show or change your settings
+    #[command(
+        subcommand,
+        after_help = "Examples:\n  skills config list\n  skills config set policy.min-release-age 7d"
+    )]
+    Config(super::config::ConfigCommand),
     /// Print a completion script for a shell
     #[command(after_help = "Example:\n  skills completions fish > ~/.config/fish/completions/skills.fish")]
     Completions {
@@ -280,6 +289,9 @@ pub struct VerifyArgs {
     /// Check only these skills
     #[arg(value_name = "NAME")]
     pub names: Vec<String>,
+    /// Ask the sources whether each pin is what it claims; nothing needs to be installed
+    #[arg(long)]
+    pub remote: bool,
     #[command(flatten)]
     pub scope: ScopeArgs,
     #[command(flatten)]

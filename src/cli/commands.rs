@@ -48,7 +48,9 @@ impl Commands<'_> {
                 "installing the skills of npm packages (`sync`)",
                 "`skills add ./node_modules/PACKAGE` installs those of one package",
             )),
-            Command::Completions { .. } => unreachable!("it needs no workspace, and is handled before"),
+            Command::Completions { .. } | Command::Config(_) => {
+                unreachable!("it needs no workspace, and is handled before")
+            }
         }
     }
 
@@ -138,10 +140,17 @@ impl Commands<'_> {
         let mut options = VerifyOptions::default();
         options.scope = args.scope.get();
         options.skills = args.names;
+        options.remote = args.remote;
         let verifications = self.workspace.verify(&options)?;
         output::show(args.output.json, &verifications, || listings::verifications(&self.workspace, &verifications))?;
         let drifted = verifications.iter().filter(|skill| skill.status != Status::Ok).count();
-        if drifted > 0 {
+        if drifted > 0 && args.remote {
+            let hint = "do not trust those pins before you know why; `skills update` takes what a source has now";
+            output::complain(
+                &format!("{} could not be confirmed upstream", output::count(drifted, "skill")),
+                Some(hint),
+            );
+        } else if drifted > 0 {
             let install = if args.scope.global { "skills install -g" } else { "skills install" };
             let hint = format!("`{install}` restores what is missing; with `--force` it also replaces edits");
             output::complain(&format!("{} drifted from the lockfile", output::count(drifted, "skill")), Some(&hint));

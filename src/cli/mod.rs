@@ -4,6 +4,7 @@ mod args;
 mod author;
 mod changes;
 mod commands;
+mod config;
 mod current;
 mod explanations;
 mod listings;
@@ -69,5 +70,8 @@ fn run(command: Command, global: &args::GlobalArgs, terminal: &Arc<Terminal>) ->
     let mut settings = Settings::new(working_dir, std::env::vars_os());
     settings.offline = global.offline;
     settings.frontend = terminal.clone();
+    if let Command::Config(command) = command {
+        return config::run(settings, command).map(|()| true);
+    }
     Commands { workspace: Workspace::new(settings)?, terminal, yes: global.yes }.run(command)
 }

@@ -38,6 +38,8 @@ pub(crate) enum Want<'a> {
     Outline { commit: ObjectId, depth: u32 },
     /// These files, or trees with all below them.
     Objects { ids: &'a [ObjectId], budget: u64 },
+    /// `tips` and their ancestors, all or to a depth, and without trees where the host can leave them out.
+    Commits { tips: &'a [ObjectId], depth: Option<u32> },
     /// One commit with all its files.
     Commit(ObjectId),
     /// Every branch and tag, with history.

@@ -53,6 +53,7 @@ pub(super) fn fetch_request(want: &Want<'_>, capabilities: Capabilities) -> io::
     let (ids, depth) = match want {
         Want::Outline { commit, depth } => (std::slice::from_ref(commit), Some(*depth)),
         Want::Commit(commit) => (std::slice::from_ref(commit), Some(1)),
+        Want::Commits { tips, depth } => (*tips, *depth),
         Want::Objects { ids, .. } => (*ids, None),
         Want::Everything => return Err(odd("a whole repository is left to git")),
     };
@@ -61,6 +62,8 @@ pub(super) fn fetch_request(want: &Want<'_>, capabilities: Capabilities) -> io::
     arguments.extend(depth.filter(|_| capabilities.shallow).map(|depth| format!("deepen {depth}")));
     if capabilities.filter && matches!(want, Want::Outline { .. }) {
         arguments.push("filter blob:none".to_owned());
+    } else if capabilities.filter && matches!(want, Want::Commits { .. }) {
+        arguments.push("filter tree:0".to_owned());
     }
     arguments.push("done".to_owned());
     request("fetch", arguments)

@@ -239,6 +239,11 @@ impl Transport for SystemGit<'_> {
                 arguments.extend([&depth, "--filter=blob:none"]);
                 (format!("{commit}\n"), None)
             }
+            Want::Commits { tips, depth: commits } => {
+                depth = commits.map(|commits| format!("--depth={commits}")).unwrap_or_default();
+                arguments.extend(commits.map(|_| depth.as_str()).into_iter().chain(["--filter=tree:0"]));
+                (tips.iter().map(|id| format!("{id}\n")).collect(), None)
+            }
             Want::Commit(commit) => {
                 arguments.push("--depth=1");
                 (format!("{commit}\n"), None)

@@ -85,6 +85,9 @@ struct RawManifest {
     registries: Registries,
     #[serde(default)]
     accepted: BTreeMap<String, Vec<Acceptance>>,
+    /// The policy reads it itself.
+    #[serde(default, rename = "policy")]
+    _policy: serde::de::IgnoredAny,
 }
 
 #[derive(Deserialize)]
@@ -238,19 +241,22 @@ impl Manifest {
     pub fn remove(&mut self, name: &str) {
         self.skills.remove(name);
         let Some(skills) = self.document.get_mut("skills").and_then(Item::as_table_like_mut) else { return };
-        let next = skills.iter().map(|(key, _)| key.to_owned()).skip_while(|key| key != name).nth(1);
-        let comments = take_prefix(skills, name, str::to_owned);
-        skills.remove(name);
-        if !comments.contains('#') {
-            return;
-        }
-        if let Some(next) = next {
-            take_prefix(skills, &next, |own| format!("{comments}{own}"));
-        } else {
+        if let Some(comments) = remove_keeping_comments(skills, name) {
             let trailing = format!("{comments}{}", self.document.trailing().as_str().unwrap_or_default());
             self.document.set_trailing(trailing);
         }
     }
+}
+
+/// The comment lines above the entry go to the next one. If there is none, they are returned.
+pub(crate) fn remove_keeping_comments(table: &mut dyn TableLike, name: &str) -> Option<String> {
+    let next = table.iter().map(|(key, _)| key.to_owned()).skip_while(|key| key != name).nth(1);
+    let comments = take_prefix(table, name, str::to_owned);
+    table.remove(name);
+    let comments = Some(comments).filter(|comments| comments.contains('#'))?;
+    let Some(next) = next else { return Some(comments) };
+    take_prefix(table, &next, |own| format!("{comments}{own}"));
+    None
 }
 
 /// Returns the blank and comment lines above an entry, and puts `replace`'s result in their place.

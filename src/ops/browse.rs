@@ -132,6 +132,7 @@ pub(super) enum Reached<'a> {
 impl<'a> Reached<'a> {
     pub fn new(site: &Site<'a>, resolver: &'a Resolver<'a>, spec: Spec, options: &AddOptions) -> Result<Self> {
         if spec.origin.is_registry() {
+            resolver.admit_source(&spec.origin).map_err(|error| error.about(spec.origin.short()))?;
             resolver.web.accept_login(&spec);
             return Ok(Self::Registry(Box::new(spec)));
         }
@@ -149,8 +150,12 @@ impl<'a> Reached<'a> {
             let mut source = resolver.source(&spec.origin, spec.login.as_ref())?;
             // Skills may have tags of their own, so the branch serves for a first look if no tag fits.
             let first_name = options.names(&spec).into_iter().next().unwrap_or_default();
-            let tagged = resolver.choose(&spec, &first_name).ok().flatten().map(|release| release.location);
-            Ok((if tagged.is_some() { tagged } else { source.resolve(&mut spec)? }, source))
+            let commit = match resolver.choose(&spec, &first_name) {
+                Ok(Some(tag)) => Some(tag.location),
+                Err(error) if error.kind() == ErrorKind::Policy => return Err(error),
+                _ => resolver.head(&mut source, &mut spec)?,
+            };
+            Ok((commit, source))
         };
         let (commit, mut source) = match connect() {
             Err(as_git) if spec.origin.is_uncertain() => {

@@ -1,5 +1,7 @@
 //! ClawHub: search, versions, and downloads checked against each version's list of files.
 
+use std::time::{Duration, SystemTime};
+
 use serde::Deserialize;
 use serde_json::Value;
 use url::Url;
@@ -147,9 +149,15 @@ impl Registry for ClawHub<'_> {
             let query: Vec<_> =
                 [("limit", "200")].into_iter().chain(cursor.as_deref().map(|cursor| ("cursor", cursor))).collect();
             let page: Page = self.get_json(&["skills", &self.slug, "versions"], &query)?;
-            let versions = page.items.iter().filter_map(|item| item["version"].as_str());
-            releases.extend(versions.filter_map(|text| {
-                Some(Release { version: Some(parse_loosely(text)?), location: text.to_owned(), ..Release::default() })
+            releases.extend(page.items.iter().filter_map(|item| {
+                let (text, since) = (item["version"].as_str()?, item["createdAt"].as_u64().map(Duration::from_millis));
+                let published = since.and_then(|since| SystemTime::UNIX_EPOCH.checked_add(since));
+                Some(Release {
+                    version: Some(parse_loosely(text)?),
+                    location: text.to_owned(),
+                    published,
+                    ..Release::default()
+                })
             }));
             // A short page is not the last one; only a missing cursor says so.
             cursor = page.next_cursor.filter(|cursor| !cursor.is_empty());

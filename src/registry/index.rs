@@ -77,6 +77,11 @@ impl<'a> Index<'a> {
         Ok(file.map(|file| (url, file)))
     }
 
+    /// Where a release's files would be asked for, unless that is in the registry's own folder.
+    pub fn web_address_of(&self, location: &str) -> Result<Option<Url>> {
+        Ok(Some(self.locate(&self.home(), location)?).filter(|url| url.scheme() != "file"))
+    }
+
     fn home(&self) -> Url {
         self.base.join(&format!("{HOME}/")).expect("a plain path joins")
     }
@@ -241,6 +246,7 @@ impl Registry for Index<'_> {
                     dependencies: published.dependencies,
                 }),
                 is_yanked: published.yanked,
+                published: humantime::parse_rfc3339(&published.published).ok(),
             })
         };
         file.releases.into_iter().map(release).collect()

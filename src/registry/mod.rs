@@ -8,6 +8,7 @@ pub(crate) mod skills_sh;
 pub(crate) mod writer;
 
 use std::path::Path;
+use std::time::SystemTime;
 
 use crate::archive::MemoryFiles;
 use crate::error::{Error, Result};
@@ -28,6 +29,8 @@ pub(crate) struct Release {
     /// What the source says of its content, which spares a download.
     pub content: Option<Content>,
     pub is_yanked: bool,
+    /// Where the list of releases says.
+    pub published: Option<SystemTime>,
 }
 
 #[derive(Clone, Debug)]
@@ -58,6 +61,11 @@ pub(crate) trait Registry {
     fn releases(&self, name: &str) -> Result<Vec<Release>>;
 
     fn download(&self, name: &str, release: &Release) -> Result<Download>;
+
+    /// When it was published, if the registry tells.
+    fn published(&self, release: &Release) -> Result<Option<SystemTime>> {
+        Ok(release.published)
+    }
 }
 
 /// `None` if `origin` is no registry. A folder is relative to `base`.

@@ -33,10 +33,9 @@ impl<'a> Resolver<'a> {
     /// The newest regular release of a skill that is locked by version, whatever its range.
     pub fn newest(&'a self, pin: &Pin) -> Option<Version> {
         let releases = pin.version.as_ref().and_then(|_| self.releases(&pin.origin, pin.upstream_name()).ok())?;
-        releases
-            .iter()
-            .filter(|release| !release.is_yanked)
-            .find_map(|release| release.version.clone().filter(|version| version.pre.is_empty()))
+        let is_regular = |release: &&Release| release.version.as_ref().is_some_and(|version| version.pre.is_empty());
+        let regular = releases.iter().filter(|release| !release.is_yanked).filter(is_regular);
+        self.first_admitted(&pin.origin, regular).ok()??.version.clone()
     }
 
     fn latest_releases(&'a self, skills: &[(&Request, &Pin)]) -> Vec<Result<Latest>> {
@@ -53,7 +52,11 @@ impl<'a> Resolver<'a> {
                 release => release?,
             };
             let is_yanked = |all: Arc<Vec<Release>>| all.iter().any(|one| one.is_yanked && one.version == pin.version);
-            let is_newer = |release: &Release| release.version.is_none() || release.version > pin.version;
+            let is_newer = |release: &Release| {
+                release.version.is_none()
+                    || release.version > pin.version
+                    || release.version < pin.version && self.is_too_recent(pin)
+            };
             if !release.as_ref().is_some_and(is_newer)
                 && self.releases(&pin.origin, pin.upstream_name()).is_ok_and(is_yanked)
             {
@@ -74,7 +77,7 @@ impl<'a> Resolver<'a> {
         let answer = |((_, pin), chosen): (&(&Request, &Pin), Result<Option<_>>)| {
             let chosen = chosen.map_err(|error| error.about(pin.origin.short()));
             match chosen.and_then(|chosen| chosen.and_then(|_| locked.next()).transpose()) {
-                Ok(Some(locked)) if locked.pin.version != pin.version || !has_same_files(pin, &locked.pin) => {
+                Ok(Some(locked)) if locked.pin.version != pin.version || !self.may_stay(pin, &locked.pin) => {
                     Ok(Latest::Changed(Box::new(locked)))
                 }
                 Ok(_) => Ok(Latest::Same),
@@ -94,7 +97,7 @@ impl<'a> Resolver<'a> {
                 let (request, first) = group[0];
                 let mut head = Spec { reference: first.reference.clone(), ..Spec::new(first.origin.clone()) };
                 let mut source = self.source(&head.origin, request.spec.login.as_ref())?;
-                let commit = source.resolve(&mut head)?;
+                let commit = self.head(&mut source, &mut head)?;
                 let is_at_head = |pin: &Pin| commit.is_some() && pin.commit() == commit.as_deref();
                 if group.iter().all(|(_, pin)| is_at_head(pin)) {
                     return Ok(group.iter().map(|_| Ok(Latest::Same)).collect());
@@ -104,7 +107,8 @@ impl<'a> Resolver<'a> {
                 for (_, pin) in group {
                     let candidate = source.candidate_at(&pin.path)?;
                     let is_same = is_at_head(pin)
-                        || candidate.as_ref().is_some_and(|candidate| source.is_plainly(candidate, pin));
+                        || candidate.as_ref().is_some_and(|candidate| source.is_plainly(candidate, pin))
+                            && !self.is_too_recent(pin);
                     folders.push((is_same, candidate));
                 }
                 let differing =
@@ -123,7 +127,7 @@ impl<'a> Resolver<'a> {
     }
 
     fn compare(
-        &self,
+        &'a self,
         source: &mut Source<'_>,
         head: &Spec,
         request: &Request,
@@ -132,7 +136,7 @@ impl<'a> Resolver<'a> {
     ) -> Result<Latest> {
         let Some(offer) = follow(source, request, pin, in_place)? else { return Ok(Latest::Gone) };
         let mut locked = self.lock_offers(source, head, &[(&pin.name, &offer, pin.skill.is_some())])?.remove(0)?;
-        if has_same_files(pin, &locked.pin) {
+        if self.may_stay(pin, &locked.pin) {
             return Ok(Latest::Same);
         }
         if folder_name(&offer.frontmatter.name) != folder_name(pin.upstream_name()) && pin.skill.is_none() {
@@ -143,6 +147,10 @@ impl<'a> Resolver<'a> {
             locked.warnings.push(crate::Notice::warning("renamed-upstream", message));
         }
         Ok(Latest::Changed(Box::new(locked)))
+    }
+
+    fn may_stay(&'a self, old: &Pin, new: &Pin) -> bool {
+        has_same_files(old, new) && !self.is_too_recent(old)
     }
 }
 

@@ -64,7 +64,8 @@ impl<'a> Resolver<'a> {
                 return Ok(group.iter().map(|one| self.lock_release(one.name, &one.spec, release)).collect());
             }
             let mut source = self.source(&head.origin, head.login.as_ref())?;
-            let commit = release.map_or_else(|| source.resolve(&mut head), |tag| Ok(Some(tag.location.clone())))?;
+            let commit =
+                release.map_or_else(|| self.head(&mut source, &mut head), |tag| Ok(Some(tag.location.clone())))?;
             source.open(commit.as_deref())?;
             let mut locked = self.lock_by_name(&mut source, &head, group);
             locked

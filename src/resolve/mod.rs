@@ -1,5 +1,7 @@
 //! From requests to pins, and from pins to the files that are installed. Sources are asked side by side.
 
+mod admit;
+mod confirm;
 mod latest;
 mod lock;
 mod mend;
@@ -8,7 +10,7 @@ mod patch_file;
 mod releases;
 mod solve;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, Mutex, OnceLock};
 
 pub(crate) use latest::Latest;
@@ -22,6 +24,7 @@ use crate::frontend::Notice;
 use crate::git::Git;
 use crate::lockfile::Pin;
 use crate::parallel;
+use crate::policy::Policy;
 use crate::registry::Release;
 use crate::source::{LocalBase, Source};
 use crate::spec::{Login, Origin};
@@ -44,6 +47,9 @@ pub(crate) struct Resolver<'a> {
     /// What sources said in this run, by source and skill.
     releases: Mutex<BTreeMap<(Origin, String), Releases>>,
     tags: Mutex<BTreeMap<Origin, Arc<OnceLock<Tags>>>>,
+    policy: OnceLock<Result<Policy>>,
+    /// The notes on versions that are too recent, so that each is given once.
+    passed_over: Mutex<BTreeSet<String>>,
 }
 
 type Releases = Result<Arc<Vec<Release>>>;
@@ -58,10 +64,13 @@ impl<'a> Resolver<'a> {
             base,
             releases: Mutex::default(),
             tags: Mutex::default(),
+            policy: OnceLock::new(),
+            passed_over: Mutex::default(),
         }
     }
 
     pub fn source(&'a self, origin: &Origin, login: Option<&Login>) -> Result<Source<'a>> {
+        self.admit_source(origin)?;
         Source::new(&self.git, &self.web, &self.base, origin, login)
     }
 

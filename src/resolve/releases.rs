@@ -18,6 +18,7 @@ use crate::version::{self, Range};
 
 impl<'a> Resolver<'a> {
     pub fn registry(&'a self, origin: &Origin) -> Result<Box<dyn Registry + Send + Sync + 'a>> {
+        self.admit_source(origin)?;
         Ok(registry::open(&self.web, &self.base.folder, origin)?.expect("the origin is a registry"))
     }
 
@@ -59,11 +60,12 @@ impl<'a> Resolver<'a> {
         if !spec.is_by_release() {
             return Ok(None);
         } else if let Some(tag) = &spec.reference {
-            return Ok(Some(Release { location: tag.clone(), ..Release::default() }));
+            let release = Release { location: tag.clone(), ..Release::default() };
+            return self.admit_release(&spec.origin, &release).map(|()| Some(release));
         }
         let releases = self.releases(&spec.origin, name)?;
-        let best = releases.iter().find(|release| !release.is_yanked && allows(spec.range.as_ref(), release));
-        best.cloned().map(Some).ok_or_else(|| {
+        let fitting = releases.iter().filter(|release| !release.is_yanked && allows(spec.range.as_ref(), release));
+        self.first_admitted(&spec.origin, fitting)?.cloned().map(Some).ok_or_else(|| {
             let hint = match spec.origin {
                 _ if releases.iter().any(|one| one.version.is_some() && !one.is_yanked) => "ask for one of those",
                 Origin::Git(_) => "tag versions as `v1.2.3`, or leave the range out",
@@ -105,8 +107,9 @@ impl<'a> Resolver<'a> {
         self.complete(pin, Fetched { tree, snapshot, warnings })
     }
 
-    fn download(&'a self, pin: &Pin, release: &Release) -> Result<(Tree, String, Vec<Notice>)> {
+    pub(super) fn download(&'a self, pin: &Pin, release: &Release) -> Result<(Tree, String, Vec<Notice>)> {
         let (limits, name) = (&self.git.context.config.limits, pin.upstream_name());
+        self.admit_location(&pin.origin, &release.location)?;
         let mut download = self.registry(&pin.origin)?.download(name, release)?;
         let mut layout = Layout::whole(&mut download.files, limits)?;
         let tree = layout.read(&mut download.files, limits)?;
@@ -130,11 +133,13 @@ impl<'a> Resolver<'a> {
     pub fn identify(&'a self, spec: &Spec, as_git: Error) -> Result<Spec> {
         let address = spec.origin.address();
         if self.git.context.offline
+            || as_git.kind() == crate::ErrorKind::Policy
             || spec.reference.is_some()
             || crate::web::check_protected(&crate::web::parse_url(address)?).is_err()
         {
             return Err(as_git);
         }
+        self.admit_source(&spec.origin)?;
         self.web.accept_login(spec);
         let skill = spec.skill.as_deref().map(folder_name);
         match Index::new(&self.web, &self.base.folder, address)?.exists(skill.as_deref()) {

@@ -10,7 +10,7 @@ mod model;
 mod options;
 mod profile;
 mod prompt;
-mod settings;
+pub(crate) mod settings;
 mod setup;
 mod skills;
 mod stop;

@@ -6,12 +6,13 @@ use std::num::NonZeroU32;
 use serde::Deserialize;
 
 use super::model::Format;
+pub(crate) use super::model::known_addresses;
 use crate::context::Context;
-use crate::error::Result;
+use crate::error::{Error, Result};
 
 #[derive(Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-pub(super) struct RunSettings {
+pub(crate) struct RunSettings {
     pub model: Option<String>,
     pub context_tokens: Option<NonZeroU32>,
     pub output_tokens: Option<NonZeroU32>,
@@ -23,7 +24,7 @@ pub(super) struct RunSettings {
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-pub(super) struct ProviderSettings {
+pub(crate) struct ProviderSettings {
     pub format: Option<Format>,
     pub base_url: Option<String>,
     pub key_variable: Option<String>,
@@ -50,5 +51,21 @@ impl RunSettings {
             run: RunSettings,
         }
         Ok(context.read_settings::<File>("config.toml")?.run)
+    }
+
+    /// Finds what would otherwise show only once the model is used.
+    pub fn check(&self) -> Result<()> {
+        let is_whole = |label: &&String| {
+            label.split_once(':').is_some_and(|(provider, name)| !provider.is_empty() && !name.is_empty())
+        };
+        if let Some(label) = self.model.as_ref().filter(|label| !is_whole(label)) {
+            return Err(Error::invalid(format!("`{label}` is not of the form `provider:model`")));
+        }
+        let is_web =
+            |address: &&String| url::Url::parse(address).is_ok_and(|url| ["http", "https"].contains(&url.scheme()));
+        match self.providers.iter().find(|(_, own)| own.base_url.as_ref().is_some_and(|address| !is_web(&address))) {
+            Some((name, _)) => Err(Error::invalid(format!("the base URL of `{name}` is not an http or https URL"))),
+            None => Ok(()),
+        }
     }
 }

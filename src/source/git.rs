@@ -16,7 +16,7 @@ const HASH: gix_hash::Kind = gix_hash::Kind::Sha1;
 const MAX_LINK_BYTES: u64 = 4096;
 
 pub(crate) struct GitFiles<'a> {
-    remote: Remote<'a>,
+    pub remote: Remote<'a>,
     /// The commit that is being read, and its tree.
     current: Option<(ObjectId, ObjectId)>,
 }
@@ -117,7 +117,7 @@ impl<'a> GitFiles<'a> {
     }
 
     /// Tries ever larger requests until the host serves one. Returns false if it was cut at a limit.
-    fn fetch_first_of(&mut self, wants: &[Want<'_>]) -> Result<bool> {
+    pub fn fetch_first_of(&mut self, wants: &[Want<'_>]) -> Result<bool> {
         let mut refusal = None;
         for want in wants {
             match self.remote.fetch(want)? {
@@ -215,10 +215,10 @@ impl Files for GitFiles<'_> {
     }
 }
 
-fn object_id(hex: &str) -> Result<ObjectId> {
+pub(super) fn object_id(hex: &str) -> Result<ObjectId> {
     ObjectId::from_hex(hex.as_bytes()).map_err(malformed)
 }
 
-fn malformed(cause: impl std::fmt::Display) -> Error {
+pub(super) fn malformed(cause: impl std::fmt::Display) -> Error {
     Error::invalid(format!("the repository holds a malformed object: {cause}"))
 }

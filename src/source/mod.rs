@@ -2,12 +2,14 @@
 
 mod discover;
 mod git;
+mod history;
 mod local;
 mod marketplace;
 mod select;
 
 pub(crate) use discover::Candidate;
 use git::GitFiles;
+pub(crate) use history::History;
 pub(crate) use local::{LocalBase, LocalFiles, STAGING_PREFIX};
 pub(crate) use marketplace::{Home, Plugin};
 pub(crate) use select::Offer;
@@ -239,7 +241,8 @@ impl<'a> Source<'a> {
         Ok(restored.collect())
     }
 
-    fn prepare<'p>(&mut self, commit: Option<String>, pins: impl Iterator<Item = &'p Pin>) -> Result<()> {
+    /// Fetches the folders of `pins`, which are all at `commit`, in one batch.
+    pub fn prepare<'p>(&mut self, commit: Option<String>, pins: impl Iterator<Item = &'p Pin>) -> Result<()> {
         let Some(commit) = commit else { return Ok(()) };
         self.open(Some(&commit))?;
         let candidates: Vec<Candidate> = pins.filter_map(|pin| self.candidate_at(&pin.path).ok()?).collect();

@@ -44,6 +44,11 @@ impl Limits {
         self.0[limit as usize]
     }
 
+    /// Each setting with its value.
+    pub fn settings(&self) -> impl Iterator<Item = (&'static str, u64)> {
+        TABLE.map(|(name, _, _)| name).into_iter().zip(self.0)
+    }
+
     pub fn set(&mut self, setting: &str, value: u64) -> Result<()> {
         let settings = TABLE.map(|(name, _, _)| name);
         let Some(index) = settings.iter().position(|name| *name == setting) else {

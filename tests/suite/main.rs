@@ -14,6 +14,7 @@ mod install;
 mod limits;
 mod ls;
 mod main_job;
+mod policy;
 mod registries;
 #[cfg(feature = "runner")]
 mod remembering;

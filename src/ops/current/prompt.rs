@@ -60,6 +60,8 @@ impl Workspace {
                 .with_hint("name it with `--skill`"));
         };
         let fetched = opened.source.read_offer(offer).map_err(|error| opened.about(error))?;
+        let name = folder_name(&offer.frontmatter.name);
+        resolver.policy()?.check_files(&name, &fetched.tree).map_err(|error| opened.about(error))?;
         fetched.warnings.into_iter().filter(|warning| !warning.routine).for_each(|warning| context.notify(warning));
         Ok((offer.frontmatter.name.clone(), fetched.tree))
     }

@@ -138,7 +138,10 @@ fn hit(registry: &str, source: String, listed: Listed) -> SearchHit {
 
 fn own<'a>(resolver: &'a Resolver<'a>, registry: &str, address: &str, query: &str) -> Result<Vec<SearchHit>> {
     let mut listed = match address.strip_prefix("oci://") {
-        Some(prefix) => oci::Repository::new(&resolver.web, prefix)?.children()?,
+        Some(prefix) => {
+            resolver.admit_source(&Origin::Oci(format!("{}/*", address.trim_end_matches('/'))))?;
+            oci::Repository::new(&resolver.web, prefix)?.children()?
+        }
         None => resolver.registry(&Origin::index(address))?.list()?,
     };
     listed.retain(|one| {

@@ -1,6 +1,7 @@
 //! The one path by which every operation changes skills: survey, plan, then one transaction.
 
 mod accept;
+mod admit;
 mod dependencies;
 mod job;
 mod known;
@@ -129,7 +130,9 @@ impl<'a> Sync<'a> {
             .filter(|job| job.changes_pin(&self.session.lockfile.pins))
             .map(|job| job.name.clone())
             .collect();
+        let jobs = self.admit_pins(jobs);
         let jobs = self.settle_patches(jobs);
+        let jobs = self.admit_files(jobs);
         let (session, site) = (&self.session, self.session.site);
         let (manifest, mut targets) = (&session.manifest, TargetCache::new(site));
         let mut located = Vec::new();

@@ -4,6 +4,8 @@
 mod client;
 mod docker;
 
+use std::time::SystemTime;
+
 use client::Client;
 pub(crate) use client::origin_of;
 use serde_json::{Value, json};
@@ -23,6 +25,7 @@ const ARTIFACT: &str = "application/vnd.agentskills.skill.v1";
 const CONFIG: &str = "application/vnd.agentskills.skill.config.v1+json";
 const LAYER: &str = "application/vnd.agentskills.skill.content.v1.tar+gzip";
 const TOOLHIVE_ARTIFACT: &str = "dev.toolhive.skills.v1";
+const CREATED: &str = "org.opencontainers.image.created";
 const MAX_MANIFEST_BYTES: u64 = 4 << 20;
 const MAX_PAGES: usize = 1000;
 
@@ -116,6 +119,7 @@ impl<'a> Repository<'a> {
             "layers": [layer],
             "annotations": {
                 "io.agentskills.skill.name": name,
+                CREATED: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
                 "org.opencontainers.image.version": version.to_string(),
                 "org.opencontainers.image.description": frontmatter.description,
             },
@@ -182,6 +186,13 @@ impl Registry for Repository<'_> {
             (version.is_some() || tag == "latest").then(|| Release { version, location: tag, ..Release::default() })
         };
         Ok(tags.into_iter().filter_map(release).collect())
+    }
+
+    fn published(&self, release: &Release) -> Result<Option<SystemTime>> {
+        let (manifest, _) = self.manifest(&release.location)?;
+        let time = manifest["annotations"][CREATED].as_str().and_then(|text| humantime::parse_rfc3339(text).ok());
+        // A reproducible build writes the start of 1970, which is no release time.
+        Ok(time.filter(|time| *time > SystemTime::UNIX_EPOCH))
     }
 
     fn download(&self, _: &str, release: &Release) -> Result<Download> {

@@ -34,6 +34,9 @@ impl Candidate {
 
     /// Reads its files, unless it is known what they need.
     pub fn fetch<'a>(&mut self, resolver: &'a Resolver<'a>) -> Result<()> {
+        if let State::Listed(spec, Some(release)) = &self.state {
+            resolver.admit_release(&spec.origin, release)?;
+        }
         if let State::Listed(spec, release) = &self.state
             && release.as_ref().is_none_or(|release| release.content.is_none())
         {

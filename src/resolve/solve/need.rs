@@ -73,6 +73,9 @@ impl<'a> Resolver<'a> {
                 (spec, is_loose, false)
             }
         };
+        if name.is_none() {
+            self.admit_source(&spec.origin)?;
+        }
         let name = match (name, spec.skill.take(), &spec.origin) {
             (Some(name), ..) => name.to_owned(),
             (_, Some(skill), _) => folder_name(&skill),

@@ -196,7 +196,7 @@ impl<'a, 'p> Universe<'a, 'p> {
         let candidate =
             all.get_mut(name).and_then(|all| all.iter_mut().find(|one| one.id == id)).expect("the solver was given it");
         match candidate.fetch(self.resolver) {
-            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::Invalid) => {
+            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::Invalid | ErrorKind::Policy) => {
                 return Ok(Err(format!("cannot be had: {error}")));
             }
             fetched => fetched?,

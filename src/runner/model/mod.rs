@@ -8,6 +8,7 @@ mod transport;
 use std::hash::{BuildHasher, RandomState};
 use std::time::Duration;
 
+pub(crate) use provider::known_addresses;
 pub(super) use provider::{Format, Model, key_variables, none_chosen};
 use serde_json::Value;
 

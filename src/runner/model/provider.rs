@@ -80,6 +80,11 @@ const PROVIDERS: [Provider; 5] = [
     },
 ];
 
+/// Each provider that needs no settings, with its base URL and the variables that override that.
+pub(crate) fn known_addresses() -> impl Iterator<Item = (&'static str, &'static str, &'static [&'static str])> {
+    PROVIDERS.iter().map(|provider| (provider.name, provider.base_url, provider.url_variables))
+}
+
 pub(super) struct Key {
     pub variable: String,
     pub value: String,

@@ -3,7 +3,11 @@
 use super::*;
 
 /// `ann/pdf-tools`, whose skill is called `pdf`. `change` may alter any answer, given its path.
-fn serve(s: &Sandbox, versions: &'static [&str], change: impl Fn(&str, &mut Answer) + Send + Sync + 'static) {
+pub(super) fn serve(
+    s: &Sandbox,
+    versions: &'static [&str],
+    change: impl Fn(&str, &mut Answer) + Send + Sync + 'static,
+) {
     s.host.answer(move |request| {
         let (path, query) = parts(request);
         let path = path.strip_prefix("/api/v1").unwrap();

@@ -8,6 +8,7 @@ mod naming;
 mod oci;
 mod oci_server;
 mod pack;
+mod policy;
 mod publish;
 mod real;
 mod search;

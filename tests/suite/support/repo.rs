@@ -29,6 +29,8 @@ pub struct Repo {
     /// Each branch's last commit, and what that holds.
     tips: BTreeMap<String, (ObjectId, Items)>,
     commits: u32,
+    /// Of the next commits, in seconds since 1970.
+    time: u64,
 }
 
 impl Repo {
@@ -36,7 +38,14 @@ impl Repo {
         assert!(!path.exists(), "{} exists: keep its `Repo` to change it", path.display());
         ["objects", "refs"].into_iter().for_each(|folder| fs::create_dir_all(path.join(folder)).unwrap());
         fs::write(path.join("HEAD"), "ref: refs/heads/main\n").unwrap();
-        Self { path, items: Items::new(), branch: "main".into(), tips: BTreeMap::new(), commits: 0 }
+        Self {
+            path,
+            items: Items::new(),
+            branch: "main".into(),
+            tips: BTreeMap::new(),
+            commits: 0,
+            time: 1_700_000_000,
+        }
     }
 
     /// Adds a skill that is named after its folder.
@@ -71,6 +80,12 @@ impl Repo {
         self
     }
 
+    /// Dates the next commits so many days back.
+    pub fn days_ago(&mut self, days: u64) -> &mut Self {
+        self.time = std::time::UNIX_EPOCH.elapsed().unwrap().as_secs() - days * 86_400;
+        self
+    }
+
     /// Commits to the current branch, and returns the commit's id.
     pub fn commit(&mut self) -> String {
         self.commits += 1;
@@ -80,7 +95,7 @@ impl Repo {
     pub fn commit_with(&mut self, message: &str) -> String {
         let tree = self.write_tree(self.items.iter().map(|(path, item)| (path.as_str(), item)).collect());
         let parent = self.tips.get(&self.branch).map(|(id, _)| format!("parent {id}\n")).unwrap_or_default();
-        let person = "Author <author@example.com> 1700000000 +0000";
+        let person = format!("Author <author@example.com> {} +0000", self.time);
         let text = format!("tree {tree}\n{parent}author {person}\ncommitter {person}\n\n{message}\n");
         let id = self.write_object(Kind::Commit, text.as_bytes());
         self.tips.insert(self.branch.clone(), (id, self.items.clone()));
