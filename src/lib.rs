@@ -26,6 +26,8 @@
 // In layers, each of which uses only those before it.
 mod error;
 mod frontend;
+#[cfg(feature = "runner")]
+mod json;
 mod parallel;
 mod text;
 
@@ -68,6 +70,10 @@ mod ops;
 mod runner;
 
 mod configure;
+
+#[cfg(any(test, fuzzing))]
+#[doc(hidden)]
+pub mod fuzzing;
 
 pub use audit::{Capabilities, Severity as AuditSeverity};
 pub use catalog::{Catalog, Skill, Storage};

@@ -95,6 +95,18 @@ pub(crate) fn some_of<T: AsRef<str>>(names: impl IntoIterator<Item = T>) -> Stri
     }
 }
 
+/// Whether a terminal would act on `character`, or turn the text after it around.
+pub(crate) fn is_steering(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+}
+
+/// A TOML basic string that is safe to show. JSON's escapes are TOML's too.
+pub(crate) fn toml_string(text: &str) -> String {
+    let escaped = |c: char| if is_steering(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
+    let quoted = serde_json::Value::from(text).to_string();
+    if quoted.contains(is_steering) { quoted.chars().map(escaped).collect() } else { quoted }
+}
+
 /// `word` as a shell takes it.
 pub(crate) fn shell_word(word: &str) -> String {
     let is_plain = word.chars().all(|character| character.is_alphanumeric() || "-_./:@+".contains(character));

@@ -4,6 +4,8 @@
 pub(crate) mod checkout;
 mod config;
 mod credentials;
+#[cfg(any(test, fuzzing))]
+pub(crate) mod fuzzing;
 mod objects;
 pub(crate) mod process;
 mod protocol;

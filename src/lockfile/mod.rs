@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::manifest::{another_tools_file, check_patch_path};
 use crate::skill::check_folder_name;
 use crate::spec;
-use crate::text::{self, is_hex};
+use crate::text::{self, is_hex, toml_string as quoted};
 use crate::tree::path;
 use crate::version::Version;
 
@@ -146,11 +146,6 @@ fn explain(text: &str, error: Error) -> Error {
     } else {
         error.or_hint("restore the file from version control, or delete it to lock every skill anew")
     }
-}
-
-/// A TOML basic string. JSON's escapes are TOML's too, but for DEL.
-fn quoted(text: &str) -> String {
-    serde_json::Value::from(text).to_string().replace('\u{7f}', "\\u007f")
 }
 
 impl TryFrom<RawPin> for Pin {

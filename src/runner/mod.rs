@@ -38,6 +38,8 @@ use skills::Skills;
 use stop::Stop;
 pub use threads::{DeleteThreadsOptions, Thread, ThreadListOptions, ThreadMessage, Transcript};
 use turn::{Actor, Turn};
+#[cfg(any(test, fuzzing))]
+pub(crate) use {model::fuzzing as event_checks, tools::fuzzing as allow_list_checks};
 
 use crate::catalog::Catalog;
 use crate::error::{Error, Result};

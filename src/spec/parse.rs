@@ -19,6 +19,17 @@ const SPELLINGS: &str = "write `owner/repo`, a URL, `REGISTRY:NAME`, or a folder
 
 /// `github_host` is an enterprise host that `owner/repo` stands for, in place of github.com.
 pub(crate) fn parse(typed: &str, github_host: Option<&str>) -> Result<Spec> {
+    let spec = parse_spelling(typed, github_host)?;
+    // What is stored must mean what was checked and fetched, and name no other place when it is read back.
+    let reads_back = |text: &str| parse_spelling(text, None).is_ok_and(|again| again == Spec::new(spec.origin.clone()));
+    let is_stable = spec.registry.is_some() || [spec.origin.as_str(), spec.origin.short()].into_iter().all(reads_back);
+    if !is_stable || spec.skill.as_ref().is_some_and(|skill| skill.contains(char::is_control)) {
+        return Err(not_a_source(typed.trim()));
+    }
+    Ok(spec)
+}
+
+fn parse_spelling(typed: &str, github_host: Option<&str>) -> Result<Spec> {
     let typed = typed.trim();
     if typed.is_empty() || typed.starts_with('-') || typed.contains(char::is_control) {
         return Err(not_a_source(typed));
@@ -82,10 +93,12 @@ fn parse_location(location: &str, github_host: Option<&str>) -> Result<Spec> {
     if let Some(rest) = location.strip_prefix("gitlab:") {
         return parse_web_url(&format!("https://gitlab.com/{rest}"), github_host);
     }
-    if let Some((scheme, _)) = location.split_once("://") {
-        return match scheme.to_ascii_lowercase().as_str() {
+    if let Some((scheme, rest)) = location.split_once("://") {
+        // Git would take `SSH` for the name of a program to run.
+        let scheme = scheme.to_ascii_lowercase();
+        return match scheme.as_str() {
             "http" | "https" => parse_web_url(location, github_host),
-            "ssh" | "git+ssh" | "git" | "file" => parse_plain_url(location),
+            "ssh" | "git+ssh" | "git" | "file" => parse_plain_url(&format!("{scheme}://{rest}")),
             _ => Err(unsupported(&format!("`{}`", redact(location)), SPELLINGS)),
         };
     }

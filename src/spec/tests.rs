@@ -35,6 +35,7 @@ fn every_git_spelling_keeps_its_meaning() {
         ("https://example.com/x.git#v1", "https://example.com/x.git ref=v1"),
         ("git@example.com:o/r.git#v1", "git@example.com:o/r.git ref=v1"),
         ("ssh://git@github.com:2222/o/r.git", "ssh://git@github.com:2222/o/r.git"),
+        ("SSH://example.com/o/r.git", "ssh://example.com/o/r.git"),
         ("file:///srv/r.git#dev", "file:///srv/r.git ref=dev"),
     ] {
         assert_eq!(meaning(typed, None), expected);
@@ -68,6 +69,9 @@ fn text_that_could_run_a_program_or_leave_the_source_is_refused() {
         "o/r#--upload-pack=id",
         "o/r#a%0Ab",
         "ftp://h/x",
+        "o/r#main@%1b[2J",
+        "git@example.com:o/r.git #v1",
+        "https://example.com/a/.well-known/b/-/c",
     ] {
         assert!(parse(typed, None).is_err(), "{typed}");
     }

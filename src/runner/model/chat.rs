@@ -2,6 +2,7 @@
 
 use serde_json::{Value, json};
 
+use super::size::Size;
 use super::{Completion, Decoder, Fault, Finish, Model, Question, parse_event};
 use crate::runner::Usage;
 use crate::runner::message::{Assistant, Call, Message};
@@ -54,16 +55,21 @@ pub(super) struct Chunks {
     indices: Vec<Option<u64>>,
     usage: Usage,
     finish: Option<Finish>,
+    size: Size,
 }
 
 impl Chunks {
-    fn gather(&mut self, piece: &Value) {
+    fn gather(&mut self, piece: &Value) -> Result<(), Fault> {
         let (index, function) = (piece["index"].as_u64(), &piece["function"]);
         let [id, name] = [&piece["id"], &function["name"]].map(|text| text.as_str().unwrap_or_default());
         let calls = &mut self.message.calls;
         // Old Ollama leaves the index out, or gives every call the same one.
         let goes_on = |&at: &usize| if id.is_empty() { name.is_empty() || index.is_some() } else { calls[at].id == id };
         let at = self.indices.iter().rposition(|known| index.is_none() || *known == index).filter(goes_on);
+        if at.is_none() {
+            self.size.add_values("")?;
+            self.size.add_text(id)?;
+        }
         let at = at.unwrap_or_else(|| {
             self.indices.push(index);
             calls.push(Call { id: id.to_owned(), ..Call::default() });
@@ -72,11 +78,17 @@ impl Chunks {
         if !name.is_empty() {
             name.clone_into(&mut calls[at].name);
         }
+        let (arguments, mut kept) = (&mut calls[at].arguments, 0);
         match &function["arguments"] {
-            Value::Null => {}
-            Value::String(fragment) => calls[at].arguments += fragment,
-            whole => calls[at].arguments = whole.to_string(),
+            Value::Null => kept = arguments.len(),
+            Value::String(fragment) => {
+                kept = arguments.len();
+                *arguments += fragment;
+            }
+            whole => *arguments = whole.to_string(),
         }
+        self.size.add_text(name)?;
+        self.size.add_text(&arguments[kept..])
     }
 }
 
@@ -100,10 +112,12 @@ impl Decoder for Chunks {
         }
         let (choice, delta) = (&chunk["choices"][0], &chunk["choices"][0]["delta"]);
         let text = delta["content"].as_str().or(delta["refusal"].as_str()).unwrap_or_default();
+        let reasoning = delta["reasoning_content"].as_str().unwrap_or_default();
+        [text, reasoning].into_iter().try_for_each(|text| self.size.add_text(text))?;
         on_text(text);
         self.message.text += text;
-        self.message.reasoning += delta["reasoning_content"].as_str().unwrap_or_default();
-        delta["tool_calls"].as_array().into_iter().flatten().for_each(|piece| self.gather(piece));
+        self.message.reasoning += reasoning;
+        delta["tool_calls"].as_array().into_iter().flatten().try_for_each(|piece| self.gather(piece))?;
         match choice["finish_reason"].as_str() {
             None | Some("") => {}
             Some("length") => self.finish = Some(Finish::Length),
@@ -114,7 +128,8 @@ impl Decoder for Chunks {
         Ok(false)
     }
 
-    fn finish(self: Box<Self>) -> Result<Completion, Fault> {
+    fn finish(mut self: Box<Self>) -> Result<Completion, Fault> {
+        self.message.calls.iter().try_for_each(|call| self.size.add_values(&call.arguments))?;
         Ok(Completion { finish: self.finish.ok_or_else(Fault::cut_off)?, message: self.message, usage: self.usage })
     }
 }

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde_json::{Value, json};
 
+use super::size::Size;
 use super::{Completion, Decoder, Fault, Finish, Model, Question, overflow, parse_event};
 use crate::error::Error;
 use crate::runner::Usage;
@@ -12,6 +13,7 @@ use crate::runner::tools::Tool;
 
 /// The format demands a limit, and every current model allows this one.
 const DEFAULT_OUTPUT_TOKENS: u32 = 8192;
+const COUNTS: [&str; 4] = ["input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens", "output_tokens"];
 
 pub(super) fn body(model: &Model, question: &Question<'_>) -> Value {
     // Roles must alternate, so the results of calls and what the user says next share a message.
@@ -64,23 +66,23 @@ fn replay(assistant: &Assistant, model: &Model) -> Vec<Value> {
 pub(super) struct Blocks {
     /// By index: the block as it began, and the fragments of its input.
     blocks: BTreeMap<u64, (Value, String)>,
-    /// Each count as last reported.
-    counts: BTreeMap<String, u64>,
+    /// Each of [`COUNTS`], as last reported.
+    counts: [u64; COUNTS.len()],
     stop_reason: String,
     is_whole: bool,
+    size: Size,
 }
 
 impl Blocks {
     fn count(&mut self, usage: &Value) {
-        let counts = usage.as_object().into_iter().flatten();
-        self.counts.extend(counts.filter_map(|(name, count)| Some((name.clone(), count.as_u64()?))));
+        for (count, name) in self.counts.iter_mut().zip(COUNTS) {
+            *count = usage[name].as_u64().unwrap_or(*count);
+        }
     }
 
     fn usage(&self) -> Usage {
-        let count = |name: &str| self.counts.get(name).copied().unwrap_or(0);
-        let inputs = ["input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens"].map(count);
-        let input_tokens = inputs.into_iter().fold(0, u64::saturating_add);
-        Usage { input_tokens, cached_tokens: inputs[1], output_tokens: count("output_tokens") }
+        let [fresh, cached_tokens, written, output_tokens] = self.counts;
+        Usage { input_tokens: fresh.saturating_add(cached_tokens).saturating_add(written), cached_tokens, output_tokens }
     }
 }
 
@@ -91,11 +93,16 @@ impl Decoder for Blocks {
         match event["type"].as_str().unwrap_or_default() {
             "message_start" => self.count(&event["message"]["usage"]),
             "content_block_start" if event["content_block"].is_object() => {
+                self.size.add_text(data)?;
+                self.size.add_values(data)?;
                 on_text(event["content_block"]["text"].as_str().unwrap_or_default());
                 self.blocks.insert(index, (event["content_block"].clone(), String::new()));
             }
             "content_block_delta" => {
                 let (block, input) = self.blocks.get_mut(&index).ok_or_else(Fault::cut_off)?;
+                for field in ["partial_json", "text", "thinking", "signature"] {
+                    self.size.add_text(delta[field].as_str().unwrap_or_default())?;
+                }
                 *input += delta["partial_json"].as_str().unwrap_or_default();
                 on_text(delta["text"].as_str().unwrap_or_default());
                 for field in ["text", "thinking", "signature"] {
@@ -117,7 +124,7 @@ impl Decoder for Blocks {
         Ok(self.is_whole)
     }
 
-    fn finish(self: Box<Self>) -> Result<Completion, Fault> {
+    fn finish(mut self: Box<Self>) -> Result<Completion, Fault> {
         let finish = match self.stop_reason.as_str() {
             _ if !self.is_whole => return Err(Fault::cut_off()),
             "model_context_window_exceeded" => return Err(overflow(Error::network("the context is full")).into()),
@@ -134,6 +141,7 @@ impl Decoder for Blocks {
             if block["type"] == "tool_use" {
                 let is_given_at_once = fragments.is_empty() && block["input"].is_object();
                 let arguments = if is_given_at_once { block["input"].to_string() } else { fragments };
+                self.size.add_values(&arguments)?;
                 let call = Call { id: text("id"), name: text("name"), arguments };
                 block["input"] = call.input();
                 message.calls.push(call);

@@ -1,8 +1,12 @@
 //! Asks a model, in either of two wire formats, and tries again where that can help.
 
 mod chat;
+#[cfg(any(test, fuzzing))]
+pub(crate) mod fuzzing;
 mod messages;
 mod provider;
+mod size;
+mod sse;
 mod transport;
 
 use std::hash::{BuildHasher, RandomState};
@@ -106,6 +110,7 @@ trait Decoder {
 }
 
 fn parse_event(data: &str) -> Result<Value, Fault> {
+    size::Size::default().add_values(data)?;
     serde_json::from_str(data)
         .map_err(|error| Fault::Passing(Error::network(format!("an event is not JSON: {error}")), None))
 }

@@ -1,13 +1,14 @@
 //! One request and its server-sent events. A thread does the reading, so that waiting can be given up.
 
-use std::io::{BufRead, BufReader, Read};
-use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::io::{BufReader, Read};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, SyncSender};
 use std::time::{Duration, Instant};
 
 use reqwest::blocking::{RequestBuilder, Response};
 use serde_json::Value;
 
 use super::provider::is_loopback;
+use super::sse::{self, MAX_ERROR_BYTES};
 use super::{Fault, Format, Model, overflow};
 use crate::context::Context;
 use crate::error::Error;
@@ -15,8 +16,8 @@ use crate::http::{self, Route};
 use crate::runner::stop::{Halt, Stop, TICK};
 
 const ANTHROPIC_VERSION: &str = "2023-06-01";
-const MAX_REPLY_BYTES: u64 = 256 << 20;
-const MAX_ERROR_BYTES: usize = 64 << 10;
+/// Events that may wait in memory for the decoder.
+const EVENTS_AHEAD: usize = 4;
 /// In place of the client's limit, which suits downloads. Silence is timed by [`Stream::next`].
 const LONGEST_REPLY: Duration = Duration::from_secs(6 * 3600);
 
@@ -53,7 +54,7 @@ impl Stream {
             Some(key) => format!("check the key in `{}`", key.variable),
             None => "no key was sent; set the provider's key variable".to_owned(),
         };
-        let (sender, arrivals) = mpsc::channel();
+        let (sender, arrivals) = mpsc::sync_channel(EVENTS_AHEAD);
         std::thread::spawn(move || {
             if let Err(fault) = exchange(request.body(body), &origin, &key_hint, &sender) {
                 let _nobody_waits = sender.send(Err(fault));
@@ -81,7 +82,7 @@ impl Stream {
     }
 }
 
-fn exchange(request: RequestBuilder, origin: &str, key_hint: &str, sender: &Sender<Arrival>) -> Result<(), Fault> {
+fn exchange(request: RequestBuilder, origin: &str, key_hint: &str, sender: &SyncSender<Arrival>) -> Result<(), Fault> {
     let response = request.send().map_err(|error| {
         let failure = Error::network(format!("{origin} cannot be reached: {}", http::cause(&error)));
         match error.is_builder() {
@@ -94,29 +95,8 @@ fn exchange(request: RequestBuilder, origin: &str, key_hint: &str, sender: &Send
     }
     let is_stream =
         response.headers().get("content-type").is_some_and(|kind| kind.as_bytes().starts_with(b"text/event"));
-    let mut reader = BufReader::new(response.take(MAX_REPLY_BYTES));
-    let (mut line, mut data, mut stray, mut had_events) = (Vec::new(), Vec::new(), String::new(), false);
-    // A connection that breaks is a stream that ends early, which the decoder notices.
-    while reader.read_until(b'\n', &mut line).is_ok_and(|length| length > 0) {
-        let text = String::from_utf8_lossy(&line).trim_end_matches(['\r', '\n']).to_owned();
-        line.clear();
-        if let Some(piece) = text.strip_prefix("data:") {
-            data.push(piece.strip_prefix(' ').unwrap_or(piece).to_owned());
-            had_events = true;
-        } else if text.is_empty() {
-            let event = Some(std::mem::take(&mut data).join("\n")).filter(|event| !event.is_empty());
-            if sender.send(Ok(event)).is_err() {
-                return Ok(());
-            }
-        } else if stray.len() < MAX_ERROR_BYTES {
-            stray += &text;
-        }
-    }
-    let unclosed = data.join("\n");
-    if unclosed == "[DONE]" || serde_json::from_str::<Value>(&unclosed).is_ok() {
-        let _nobody_waits = sender.send(Ok(Some(unclosed)));
-    }
-    if had_events || is_stream || stray.is_empty() {
+    let stray = sse::read(BufReader::new(response), |event| sender.send(Ok(event)).is_ok())?;
+    if is_stream || stray.is_empty() {
         return Ok(());
     }
     Err(Fault::reported(&as_json(stray), "the server answered, but not with a stream of events", false))

@@ -26,11 +26,12 @@ pub(super) fn check(allowed: &[String], line: &str) -> Result<(), String> {
 /// The words of each simple command. Whatever could run or write something else is refused.
 fn segments(line: &str) -> Result<Vec<Vec<String>>, String> {
     let refuse = |what: &str| Err(format!("{what} is not allowed in a command line"));
-    if line.trim().contains(|character: char| character.is_control() && character != '\t') {
+    let line = line.trim_matches([' ', '\t', '\n']);
+    if line.contains(|character: char| character.is_control() && character != '\t') {
         return refuse("a line break");
     }
     let (mut segments, mut words, mut word) = (Vec::new(), Vec::new(), None::<String>);
-    let (mut characters, mut quote) = (line.trim_matches([' ', '\t', '\n']).chars().peekable(), None);
+    let (mut characters, mut quote) = (line.chars().peekable(), None);
     while let Some(character) = characters.next() {
         match (quote, character) {
             (Some(open), _) if character == open => quote = None,
@@ -94,6 +95,7 @@ mod tests {
             "ls & rm x",
             "ls |& cat",
             "ls\nrm x",
+            "ls \n\u{a0}",
             "ls > x",
             "cat < x",
             "echo $(rm x)",

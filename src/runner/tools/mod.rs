@@ -2,6 +2,8 @@
 
 mod allow;
 mod files;
+#[cfg(any(test, fuzzing))]
+pub(crate) mod fuzzing;
 mod reach;
 mod sandbox;
 mod search;
