@@ -93,7 +93,8 @@ pub fn tree(skills: &[InstalledSkill]) -> String {
                 .iter()
                 .rev()
                 .filter(|_| is_new)
-                .filter_map(|name| skills.iter().find(|other| other.name == *name));
+                .filter_map(|name| skills.binary_search_by(|other| other.name.cmp(name)).ok())
+                .map(|index| &skills[index]);
             for (index, needed) in needed.enumerate() {
                 let (branch, stem) = if index == 0 { ("└── ", "    ") } else { ("├── ", "│   ") };
                 ahead.push((needed, format!("{below}{branch}"), format!("{below}{stem}")));

@@ -2,6 +2,8 @@
 
 use std::io::{self, Write};
 
+use anstream::ColorChoice;
+use anstream::adapter::strip_str;
 use anstyle::{AnsiColor, Style};
 use serde::Serialize;
 use skills::Result;
@@ -17,7 +19,13 @@ pub const PLAIN: Style = Style::new();
 /// A reader that has seen enough, such as `head`, is no failure.
 pub fn print(text: &str) -> Result<()> {
     let mut stdout = anstream::stdout().lock();
-    match stdout.write_all(text.as_bytes()).and_then(|()| stdout.flush()) {
+    // Left to strip the styles itself, the stream would write each piece between two of them apart.
+    let is_plain = stdout.current_choice() == ColorChoice::Never;
+    let written = match is_plain {
+        true => stdout.into_inner().write_all(strip_str(text).to_string().as_bytes()),
+        false => stdout.write_all(text.as_bytes()),
+    };
+    match written.and_then(|()| io::stdout().flush()) {
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => Err(error.into()),
         _ => Ok(()),
     }

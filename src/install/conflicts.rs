@@ -90,7 +90,7 @@ pub(crate) fn merge(
     }
     // The folder's name stands for all three sides, so a settlement never meets other files than it was made for.
     let sums = ours.files.iter().map(|(path, file)| (path.clone(), FileSum::of(&file.content, file.executable)));
-    let sides = [&Fingerprint(sums.collect()), theirs.fingerprint()].map(|side| (side.digest(), side.executables()));
+    let sides = [&Fingerprint::from_iter(sums), theirs.fingerprint()].map(|side| (side.digest(), side.executables()));
     let (home, start) = (folder_of(site, name), format!("{:.4}", sha256(base.digest().as_bytes())));
     let folder = home.join(format!("{start}{:.8}", sha256(format!("{sides:?} {:?}", ours.specials).as_bytes())));
     let mut open = merge.clashes.clone();

@@ -2,10 +2,11 @@
 
 use std::io;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crate::fs;
 use crate::tree::merge::Edited;
-use crate::tree::{File, FileMap, FileSum, Fingerprint, Tree, is_litter, path, sha256};
+use crate::tree::{File, FileMap, FileSum, Fingerprint, Sums, Tree, is_litter, path, sha256};
 
 /// Changes whenever anything of value at a path changes. `None` stands for nothing being there.
 pub(crate) type Stamp = Option<String>;
@@ -24,9 +25,7 @@ impl Found {
         Ok(if metadata.is_symlink() {
             Self::Link { text: fs_err::read_link(path)? }
         } else if metadata.is_dir() {
-            let mut files = Fingerprint::default();
-            sum_folder(path, "", &mut files)?;
-            Self::Folder(files)
+            Self::Folder(fingerprint(path)?)
         } else {
             Self::File { sha256: sum_file(path, &metadata)?.sha256 }
         })
@@ -63,10 +62,9 @@ pub(crate) fn folder_stamp(files: &Fingerprint) -> Stamp {
 /// The files of a copy that the user may have edited. Litter that `base` lacks is left out, and
 /// where the file system has no modes, those of `base` stand.
 pub(crate) fn read_edited(folder: &Path, base: Option<&Tree>) -> io::Result<Edited> {
-    let mut sums = Fingerprint::default();
-    sum_folder(folder, "", &mut sums)?;
+    let sums = fingerprint(folder)?;
     let (mut edited, has_modes) = (Edited { files: FileMap::new(), specials: Vec::new() }, sums.has_modes());
-    for (path, sum) in sums.0 {
+    for (path, sum) in Arc::unwrap_or_clone(sums.0) {
         let original = base.and_then(|base| base.files().get(&path));
         if sum.is_special() || path.contains(char::REPLACEMENT_CHARACTER) {
             edited.specials.push(path);
@@ -79,14 +77,19 @@ pub(crate) fn read_edited(folder: &Path, base: Option<&Tree>) -> io::Result<Edit
     Ok(edited)
 }
 
-fn sum_folder(folder: &Path, prefix: &str, files: &mut Fingerprint) -> io::Result<()> {
+fn fingerprint(folder: &Path) -> io::Result<Fingerprint> {
+    let mut files = Sums::new();
+    sum_folder(folder, "", &mut files).map(|()| files.into())
+}
+
+fn sum_folder(folder: &Path, prefix: &str, files: &mut Sums) -> io::Result<()> {
     for entry in fs_err::read_dir(folder)? {
         let entry = entry?;
         let name = path::join(prefix, &entry.file_name().to_string_lossy());
         if entry.file_type()?.is_dir() {
             sum_folder(&entry.path(), &name, files)?;
         } else {
-            files.0.insert(name, sum_file(&entry.path(), &entry.metadata()?)?);
+            files.insert(name, sum_file(&entry.path(), &entry.metadata()?)?);
         }
     }
     Ok(())

@@ -16,6 +16,7 @@ mod state;
 mod step;
 mod survey;
 mod transaction;
+mod unchanged;
 
 pub(crate) use disk::{Found, read_edited};
 pub(crate) use folders::Target;

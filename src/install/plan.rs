@@ -113,7 +113,7 @@ impl Planner<'_> {
             // Any other copy stays one: it may be tracked by git, or stand where links cannot.
             let becomes_link = is_moving(place) || was_copy_mode && (*is != Condition::Edited || self.resets_edits);
             let content = match is {
-                Condition::OurLink if wants_link && leads_to(place, &real) => None,
+                Condition::OurLink if wants_link && place.leads_to(&real) => None,
                 _ if wants_link && (!is.is_copy() || becomes_link) => Some(Content::Link { to: real.clone() }),
                 _ if is.is_copy() => self.content_for(place, *is, goal, &expected, &place.path, &mut plan)?,
                 _ => Some(fresh_copy(&mut plan, &place.path)?),
@@ -236,7 +236,7 @@ impl Planner<'_> {
                     && text.is_relative()
                     && text.ends_with(&survey.name)
                     && !place.path.exists();
-                let is_ours = was_moved || ours.into_iter().any(|path| leads_to(place, path));
+                let is_ours = was_moved || ours.into_iter().any(|path| place.leads_to(path));
                 return Ok(if is_ours { Condition::OurLink } else { Condition::Foreign });
             }
             Found::Folder(files) => files,
@@ -307,11 +307,4 @@ impl Condition {
     fn is_copy(self) -> bool {
         matches!(self, Self::Current | Self::Outdated | Self::Edited)
     }
-}
-
-/// Whether `link` points straight at `path`, which need not exist and is not followed itself.
-fn leads_to(link: &Place, path: &Path) -> bool {
-    let (Found::Link { text }, Some(folder)) = (&link.found, link.path.parent()) else { return false };
-    let target = folder.join(text);
-    target.file_name() == path.file_name() && target.parent().map(fs::physical).as_deref() == path.parent()
 }

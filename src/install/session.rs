@@ -7,6 +7,7 @@ use super::disk::{file_stamp, stamp_at};
 use super::history::Entry;
 use super::state::{Record, STATE_FILE, State, to_json};
 use super::step::{Content, Step, Worth};
+use super::unchanged::Unchanged;
 use super::{Scope, Site, bases, gitignore, transaction};
 use crate::error::Result;
 use crate::frontend::Notice;
@@ -14,8 +15,8 @@ use crate::fs::{self, FileLock};
 use crate::lockfile::{LOCK_FILE, Lockfile};
 use crate::manifest::{MANIFEST_FILE, Manifest};
 use crate::resolve::Resolver;
-use crate::text;
 use crate::tree::Tree;
+use crate::{parallel, text};
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) enum Access {
@@ -41,11 +42,12 @@ pub(crate) struct Session<'a> {
     pub manifest: Manifest,
     pub lockfile: Lockfile,
     state: State,
+    pub unchanged: Unchanged,
     /// Changes to skills' folders that are planned so far.
     pub steps: Vec<Step>,
     /// Merge bases to be stored with them.
     pub bases: Vec<Tree>,
-    old_manifest: (Original, String),
+    old_manifest: Original,
     /// Without content if it had conflict markers, so that it is written in any case.
     old_lockfile: (Original, Option<Lockfile>),
     old_records: BTreeMap<String, Option<Record>>,
@@ -90,27 +92,37 @@ impl<'a> Session<'a> {
         let lock =
             if access == Access::Write { Some(Self::lock(site)?) } else { Self::recover(site).map(|()| None)? };
         let (manifest_file, lock_file) = (Original::read(site, MANIFEST_FILE)?, Original::read(site, LOCK_FILE)?);
-        let mut manifest = manifest_file
-            .parse(site, Manifest::parse)
-            .map_err(|error| error.or_hint("correct the file, then run the command again"))?;
-        let (lockfile, was_whole) =
+        let read_lockfile = |manifest: &Manifest| {
             lock_file.parse(site, |text| match mender.zip(Lockfile::parse_sides(text).transpose()) {
                 Some((mender, sides)) => {
-                    site.context.notify(Notice::note(
-                        "mended",
-                        format!("{LOCK_FILE} has conflict markers; both sides' pins are kept"),
-                    ));
-                    Ok((mender.join(&manifest, sides?), false))
+                    let message = format!("{LOCK_FILE} has conflict markers; both sides' pins are kept");
+                    site.context.notify(Notice::note("mended", message));
+                    Ok((mender.join(manifest, sides?), false))
                 }
                 None => Ok((Lockfile::parse(text)?, true)),
-            })?;
+            })
+        };
+        let read_files = || -> Result<_> {
+            let manifest = manifest_file
+                .parse(site, Manifest::parse)
+                .map_err(|error| error.or_hint("correct the file, then run the command again"))?;
+            Ok((read_lockfile(&manifest)?, manifest))
+        };
+        let read_records = || (State::load(&site.state_dir), Unchanged::load(&site.state_dir));
+        let (files, (state, unchanged)) = if lock_file.bytes.is_some() {
+            parallel::join(read_files, read_records)
+        } else {
+            (read_files(), read_records())
+        };
+        let ((lockfile, was_whole), mut manifest) = files?;
         manifest.imply(&lockfile.pins);
         let old_lockfile = (was_whole || lock_file.bytes.is_none()).then(|| lockfile.clone());
         Ok(Self {
             site,
-            state: State::load(&site.state_dir)?.unwrap_or_else(|| State::empty(&site.root)),
+            state: state?.unwrap_or_else(|| State::empty(&site.root)),
+            unchanged,
             steps: Vec::new(),
-            old_manifest: (manifest_file, manifest.to_text()),
+            old_manifest: manifest_file,
             old_lockfile: (lock_file, old_lockfile),
             bases: Vec::new(),
             old_records: BTreeMap::new(),
@@ -148,7 +160,7 @@ impl<'a> Session<'a> {
     }
 
     pub fn has_manifest(&self) -> bool {
-        self.old_manifest.0.bytes.is_some()
+        self.old_manifest.bytes.is_some()
     }
 
     pub fn records(&self) -> &BTreeMap<String, Record> {
@@ -174,9 +186,8 @@ impl<'a> Session<'a> {
         if Some(&self.lockfile) != self.old_lockfile.1.as_ref() {
             steps.push(self.old_lockfile.0.replaced_by_text(&self.lockfile.to_text()));
         }
-        let manifest = self.manifest.to_text();
-        if manifest != self.old_manifest.1 {
-            steps.push(self.old_manifest.0.replaced_by_text(&manifest));
+        if let Some(manifest) = self.manifest.edited_text().map_err(|error| error.about(MANIFEST_FILE))? {
+            steps.push(self.old_manifest.replaced_by_text(&manifest));
         }
         self.apply(steps, command)
     }
@@ -192,6 +203,7 @@ impl<'a> Session<'a> {
         if !self.writes() {
             return Ok(None);
         }
+        self.unchanged.save();
         if !self.bases.is_empty() {
             bases::keep(self.site, &self.bases)?;
         }
@@ -202,7 +214,9 @@ impl<'a> Session<'a> {
             steps.push(Step { before: stamp_at(&path)?, path, content, worth: Worth::None, is_skill: false });
         }
         if !steps.is_empty() {
-            transaction::apply(self.site, &steps, command.map(|command| Entry::new(command, self.old_records)))?;
+            let entry = command.map(|command| Entry::new(command, self.old_records));
+            // A folder may have changed without a trace in its times, and a second try must see that.
+            transaction::apply(self.site, &steps, entry).inspect_err(|_| self.unchanged.forget())?;
         }
         Ok(self.lock)
     }

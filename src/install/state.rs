@@ -52,7 +52,10 @@ pub(crate) fn read_json<T: DeserializeOwned>(path: &Path) -> Result<Option<T>> {
     let Some(bytes) = fs::read_if_present(path)? else { return Ok(None) };
     let damaged = |error: serde_json::Error| Error::invalid(format!("the file is damaged: {error}"));
     let read = || {
-        text::check_version(serde_json::from_slice::<Versioned>(&bytes).map_err(damaged)?.version, VERSION)?;
+        // We write the version first, which spares a second reading.
+        if !bytes.starts_with(format!(r#"{{"version":{VERSION},"#).as_bytes()) {
+            text::check_version(serde_json::from_slice::<Versioned>(&bytes).map_err(damaged)?.version, VERSION)?;
+        }
         serde_json::from_slice(&bytes).map_err(damaged)
     };
     read().map(Some).map_err(|error| error.about(path.display()))

@@ -22,6 +22,17 @@ pub(crate) struct Place {
     pub is_claimed: bool,
 }
 
+impl Place {
+    /// Whether it is a link straight to `path`, which need not exist and is not followed itself.
+    pub fn leads_to(&self, path: &Path) -> bool {
+        let (Found::Link { text }, Some(folder)) = (&self.found, self.path.parent()) else { return false };
+        let target = folder.join(text);
+        // A link as we write it needs no look at the disk.
+        *text == fs::relative(folder, path)
+            || target.file_name() == path.file_name() && target.parent().map(fs::physical).as_deref() == path.parent()
+    }
+}
+
 pub(crate) struct Survey {
     pub name: String,
     pub places: Vec<Place>,
@@ -55,8 +66,11 @@ impl Survey {
         let claimed: Vec<PathBuf> = match &record {
             // A folder on the way may have become a link since, and lead anywhere.
             Some(record) => {
-                let is_as_recorded =
-                    |path: &&PathBuf| path.parent().is_some_and(|folder| fs::physical(folder) == folder);
+                let is_target =
+                    |folder: &Path| had.iter().any(|target| target.physical.as_os_str() == folder.as_os_str());
+                let is_as_recorded = |path: &&PathBuf| {
+                    path.parent().is_some_and(|folder| is_target(folder) || fs::physical(folder) == folder)
+                };
                 record.places.iter().filter(is_as_recorded).filter(|path| site.may_write(path)).cloned().collect()
             }
             None if locked.is_some() => had.iter().map(inside).collect(),
@@ -65,7 +79,8 @@ impl Survey {
         let mut places: Vec<Place> = Vec::new();
         for path in wants.iter().chain(had).map(inside).chain(claimed.iter().cloned()) {
             if Some(&path) != own_source.as_ref() && places.iter().all(|place| place.path != path) {
-                places.push(Place { found: Found::at(&path)?, is_claimed: claimed.contains(&path), path });
+                let found = session.unchanged.look(&path, record.as_ref().map(|record| &record.files))?;
+                places.push(Place { found, is_claimed: claimed.contains(&path), path });
             }
         }
         // With none of the recorded places left, the skill has moved under us, as with a pulled commit.

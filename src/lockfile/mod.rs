@@ -154,7 +154,7 @@ impl TryFrom<RawPin> for Pin {
     /// A lockfile may come from anyone, so whatever reaches a path or a request is checked here.
     fn try_from(raw: RawPin) -> Result<Self> {
         check_folder_name(&raw.name)?;
-        let spec = spec::parse(&raw.source, None)?.with(raw.reference.as_deref(), Some(&raw.path))?;
+        let spec = spec::parse_stored(&raw.source)?.with(raw.reference.as_deref(), Some(&raw.path))?;
         let hex = |key: &str, value: Option<String>, prefix: &str, digits: usize| {
             value
                 .filter(|value| value.strip_prefix(prefix).is_some_and(|hex| is_hex(hex, digits)))

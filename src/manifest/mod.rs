@@ -2,12 +2,14 @@
 
 #[allow(dead_code)]
 mod accepted;
+mod document;
 mod implied;
 
 use std::collections::BTreeMap;
 
+use document::Document;
 use serde::Deserialize;
-use toml_edit::{Array, DocumentMut, InlineTable, Item, Table, TableLike, Value};
+use toml_edit::{Array, InlineTable, Item, Table, TableLike, Value};
 
 use crate::agents::{self, Agent};
 use crate::error::{Error, Result};
@@ -58,9 +60,7 @@ impl Request {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Manifest {
-    /// The text of a file that has only comments, which must stay above whatever is added.
-    heading: String,
-    document: DocumentMut,
+    document: Document,
     pub agents: Option<Vec<Agent>>,
     copy: bool,
     pub gitignore: bool,
@@ -72,8 +72,7 @@ pub(crate) struct Manifest {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct RawManifest {
-    #[serde(rename = "version")]
-    _version: Option<i64>,
+    version: Option<i64>,
     agents: Option<Vec<String>>,
     #[serde(default)]
     copy: bool,
@@ -112,21 +111,9 @@ impl Default for Manifest {
 
 impl Manifest {
     pub fn parse(text: &str) -> Result<Self> {
-        let raw: Result<RawManifest> = text::from_toml(text);
-        let Ok(mut document) = text.parse::<DocumentMut>() else {
-            return Err(raw.err().unwrap_or_else(|| Error::invalid("it is not valid TOML")));
-        };
-        if let Some(version) = document.get("version").and_then(Item::as_integer) {
-            text::check_version(version, VERSION)?;
-        }
-        let has_qualified_keys = document
-            .get("skills")
-            .and_then(Item::as_table_like)
-            .is_some_and(|skills| skills.iter().any(|(key, entry)| key.contains('/') && entry.get("source").is_none()));
-        if has_qualified_keys || document.get("agents").is_some_and(Item::is_table_like) {
-            return Err(another_tools_file());
-        }
-        let raw = raw?;
+        let document = Document::new(text);
+        let raw: RawManifest = text::from_toml(text).map_err(|error| explain(&document, error))?;
+        text::check_version(raw.version.unwrap_or(VERSION), VERSION)?;
         for (name, address) in &raw.registries {
             spec::check_registry_name(name)
                 .and_then(|()| spec::check_registry_address(address))
@@ -139,12 +126,7 @@ impl Manifest {
                 request.check(&name, &raw.registries).map_err(|error| error.about(format_args!("skill `{name}`")))?;
             skills.insert(name, request);
         }
-        let mut heading = String::new();
-        if document.is_empty() && text.contains('#') {
-            (heading, document) = (format!("{}\n", text.trim_end()), DocumentMut::new());
-        }
         Ok(Self {
-            heading,
             document,
             agents: parse_agents(raw.agents)?,
             copy: raw.copy,
@@ -155,8 +137,9 @@ impl Manifest {
         })
     }
 
-    pub fn to_text(&self) -> String {
-        format!("{}{}", self.heading, self.document)
+    /// `None` if the file would stay as it is.
+    pub fn edited_text(&self) -> Result<Option<String>> {
+        self.document.edited_text()
     }
 
     /// A manifest that names no agents means the shared folder, whatever the machine has.
@@ -273,7 +256,7 @@ fn take_prefix(table: &mut dyn TableLike, name: &str, replace: impl FnOnce(&str)
 
 impl RawRequest {
     fn check(self, name: &str, registries: &Registries) -> Result<Request> {
-        let mut spec = spec::parse(&self.source, None)?.with(self.reference.as_deref(), self.path.as_deref())?;
+        let mut spec = spec::parse_stored(&self.source)?.with(self.reference.as_deref(), self.path.as_deref())?;
         spec.skill = self.skill.or(spec.skill);
         if spec.registry.is_some() || spec.origin == Origin::Builtin {
             spec.skill.get_or_insert_with(|| name.to_owned());
@@ -297,6 +280,22 @@ pub(crate) fn check_patch_path(written: &str) -> Result<String> {
     }
     Err(Error::invalid(format!("`{written}` cannot be a patch"))
         .with_hint("name a `.patch` file below the manifest's folder"))
+}
+
+/// A file that we cannot read may be newer, or not ours at all, which is the better thing to say.
+fn explain(document: &Document, error: Error) -> Error {
+    let version = document.get("version").and_then(Item::as_integer);
+    let has_qualified_keys = document
+        .get("skills")
+        .and_then(Item::as_table_like)
+        .is_some_and(|skills| skills.iter().any(|(key, entry)| key.contains('/') && entry.get("source").is_none()));
+    if let Some(Err(newer)) = version.map(|version| text::check_version(version, VERSION)) {
+        newer
+    } else if has_qualified_keys || document.get("agents").is_some_and(Item::is_table_like) {
+        another_tools_file()
+    } else {
+        error
+    }
 }
 
 pub(crate) fn another_tools_file() -> Error {
@@ -346,7 +345,7 @@ mod tests {
         manifest.set("new", with_copy);
         manifest.remove("zip");
         assert_eq!(
-            manifest.to_text(),
+            manifest.edited_text().unwrap().unwrap(),
             "# ours\n[skills]\n# documents\npdf = { source = 'github:o/r', copy = true }  # keep\n\
              new = { source = \"o/r\", copy = true }\n\n[skills.long]\nsource = \"o/r\" # why\ncopy = true\n"
         );

@@ -32,6 +32,7 @@ pub(super) fn inspect(session: &Session<'_>, names: &[&String], may_fetch: bool)
         let targets = targets?;
         Ok((Survey::take(session, name, &targets, &targets, session.lockfile.pins.get(name), None)?, targets))
     });
+    session.unchanged.save();
     Trees::default().supply(&resolver, may_fetch, &surveyed, |surveyed: &Result<_>, trees| {
         let (survey, targets) = surveyed.as_ref().map_err(Error::clone)?;
         let mut inspection =
@@ -39,6 +40,10 @@ pub(super) fn inspect(session: &Session<'_>, names: &[&String], may_fetch: bool)
         let is_copy = |path: &PathBuf| {
             survey.in_place.as_ref() == Some(path)
                 || survey.place(path).is_some_and(|place| place.found.folder().is_some())
+        };
+        let is_linked = |path: &PathBuf| {
+            let real = targets[0].physical.join(&survey.name);
+            is_copy(&real) && survey.place(path).is_some_and(|place| place.leads_to(&real))
         };
         for target in targets {
             let (path, shown) = (target.physical.join(&survey.name), target.folder.join(&survey.name));
@@ -50,6 +55,7 @@ pub(super) fn inspect(session: &Session<'_>, names: &[&String], may_fetch: bool)
                     Err(Halt::Failed(error)) => inspection.changed.push((shown, Err(error))),
                     Err(needs) => return Err(needs),
                 },
+                Some(_) if is_linked(&path) => {}
                 Some(_) if !path.exists() => inspection.missing.push(shown),
                 Some(_) if is_copy(&fs::physical(&path)) => {}
                 Some(_) => inspection.diverted.push(shown),

@@ -47,7 +47,8 @@ impl Workspace {
     /// Hashes every installed file. Converted line ends, `__pycache__` and `.DS_Store` are no drift.
     pub fn verify(&self, options: &VerifyOptions) -> Result<Vec<Verification>> {
         let site = Site::find(&self.context, options.scope)?;
-        let session = Session::open(&site, Access::Read)?;
+        let mut session = Session::open(&site, Access::Read)?;
+        session.unchanged.distrust();
         require_manifest(&session)?;
         let names = named_or_all(&session, &options.skills)?;
         let mut disagreements = disagreements(&session);

@@ -10,6 +10,11 @@ const MAX_BYTES: usize = 255;
 
 /// For ASCII this is the rule of `npx skills`, so that both tools use the same folders.
 pub(crate) fn folder_name(name: &str) -> String {
+    // Nearly every name is one already.
+    let is_plain = |word: &str| !word.is_empty() && word.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9'));
+    if name.len() <= MAX_BYTES && name.split('-').all(is_plain) && !is_windows_device(name) {
+        return name.to_owned();
+    }
     let mut folder = String::new();
     for character in name.to_lowercase().nfc() {
         if character.is_alphanumeric() || is_combining_mark(character) || matches!(character, '.' | '_') {

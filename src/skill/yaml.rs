@@ -11,6 +11,8 @@ const MAX_NODES: usize = 10_000;
 const MAX_TEXT_BYTES: usize = 1 << 20;
 // The parser's time grows with the square of bracket nesting.
 const MAX_BRACKETS: usize = 128;
+// YAML itself stops looking for a key's colon after 1,024 characters.
+const MAX_PLAIN_KEY_BYTES: usize = 128;
 const OVER_BUDGET: &str = "the frontmatter is nested or repeated too much to be read";
 
 #[derive(Clone, Debug, PartialEq)]
@@ -58,6 +60,28 @@ pub(super) enum Failure {
 }
 
 pub(super) fn parse(text: &str) -> Result<Value, Failure> {
+    plain_lines(text).map_or_else(|| parse_in_full(text), Ok)
+}
+
+/// Most frontmatter is a few `key: some words` lines, and a listing reads thousands of them.
+/// `None` for anything that could mean more.
+fn plain_lines(text: &str) -> Option<Value> {
+    let is_words = |text: &str| {
+        let is_plain = |character: char| matches!(character, ' '..='~') && !matches!(character, ':' | '#' | '[' | '{');
+        text.starts_with(|first: char| first.is_ascii_alphabetic())
+            && !text.ends_with(' ')
+            && text.chars().all(is_plain)
+            && !["true", "false", "null"].iter().any(|word| text.eq_ignore_ascii_case(word))
+    };
+    let entry = |line: &str| {
+        let (key, value) = line.split_once(": ").filter(|(key, _)| key.len() <= MAX_PLAIN_KEY_BYTES)?;
+        (is_words(key) && is_words(value)).then(|| (key.to_owned(), Value::Text(value.to_owned())))
+    };
+    let lines = Some(text).filter(|text| (1..MAX_NODES).contains(&text.len()))?.split_terminator('\n');
+    lines.map(entry).collect::<Option<_>>().map(Value::Map)
+}
+
+fn parse_in_full(text: &str) -> Result<Value, Failure> {
     let mut depth = 0usize;
     for byte in text.bytes() {
         match byte {
@@ -197,5 +221,32 @@ impl<'de> Visitor<'de> for Seed<'_> {
             entries.push((key, value));
         }
         Ok(Value::Map(entries))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn plain_lines_are_read_as_the_full_parser_reads_them() {
+        let words = ["true", "Null", "FALSE", "yes", "inf", "nan", "NaN", "infinity", "e5", "x10", "two words", "é"];
+        let characters = (0..=0x7f).map(|code| char::from(code).to_string());
+        let pieces: Vec<String> = characters.chain(words.map(String::from)).collect();
+        let mut plain = 0;
+        for piece in &pieces {
+            for shape in ["_", "a_", "a_b", "a _", "a_ b", "a _ b", "a__", "a ___"] {
+                let scalar = shape.replace('_', piece);
+                for text in
+                    [format!("k: {scalar}\n"), format!("{scalar}: v\nk: v"), format!("k: v\nk: {scalar}\nl: v\n")]
+                {
+                    if let Some(value) = plain_lines(&text) {
+                        assert_eq!(parse_in_full(&text).ok(), Some(value), "{text:?}");
+                        plain += 1;
+                    }
+                }
+            }
+        }
+        assert!(plain > 1_000);
     }
 }

@@ -1,6 +1,6 @@
 //! Says which skills a source offers, and which one a name means.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::{Candidate, Source};
 use crate::error::{Error, Result};
@@ -22,7 +22,23 @@ pub(crate) struct Offer {
 struct Readings {
     /// Best first.
     offers: Vec<Offer>,
+    /// Each offer under the folder name of its name, and under that of its own folder.
+    index: BTreeMap<String, Vec<usize>>,
     broken: Vec<(Candidate, Finding)>,
+}
+
+impl Readings {
+    fn add(&mut self, offer: Offer, folder: &str) {
+        for key in BTreeSet::from([folder_name(&offer.frontmatter.name), folder_name(folder)]) {
+            self.index.entry(key).or_default().push(self.offers.len());
+        }
+        self.offers.push(offer);
+    }
+
+    /// All that `typed` could mean, best first.
+    fn like(&self, typed: &str) -> impl Iterator<Item = &Offer> + use<'_> {
+        self.index.get(&folder_name(typed)).into_iter().flatten().map(|index| &self.offers[*index])
+    }
 }
 
 impl Source<'_> {
@@ -66,7 +82,7 @@ impl Source<'_> {
         let mut readings = self.read_frontmatter(files.iter().copied())?;
         let only_agents_copies = candidates.iter().all(Candidate::is_agents_copy);
         let is_settled = |name: &&str| {
-            let offer = readings.offers.iter().find(|offer| same_letters(&offer.frontmatter.name, name));
+            let offer = readings.like(name).find(|offer| same_letters(&offer.frontmatter.name, name));
             offer.is_some_and(|offer| only_agents_copies || !offer.candidate.is_agents_copy())
         };
         if files.len() < candidates.len() && !names.iter().all(is_settled) {
@@ -84,7 +100,7 @@ impl Source<'_> {
             &|offer| same_letters(&self.folder_of(&offer.candidate), typed),
         ];
         let matching =
-            |test: &&dyn Fn(&Offer) -> bool| readings.offers.iter().filter(|offer| test(offer)).collect::<Vec<_>>();
+            |test: &&dyn Fn(&Offer) -> bool| readings.like(typed).filter(|offer| test(offer)).collect::<Vec<_>>();
         let Some(matches) = tests.iter().map(matching).find(|matches| !matches.is_empty()) else {
             return Err(self.miss(readings, typed));
         };
@@ -96,7 +112,7 @@ impl Source<'_> {
                 .with_hint("pick one with `--path`; to have both, install one with `--as NAME`"));
         }
         let mut offer = self.best_of(&matches);
-        let by_name = readings.offers.iter().find(|other| other.frontmatter.name == *name);
+        let by_name = readings.like(name).find(|other| other.frontmatter.name == *name);
         offer.needs_path |= by_name.is_some_and(|other| other.candidate.path != offer.candidate.path);
         Ok(offer)
     }
@@ -155,11 +171,8 @@ impl Source<'_> {
                 Ok(mut frontmatter) => {
                     // A root's folder is named by whoever clones it.
                     frontmatter.warnings.retain(|warning| warning.code != "name-differs" || !candidate.path.is_empty());
-                    readings.offers.push(Offer {
-                        candidate: candidate.clone(),
-                        frontmatter,
-                        needs_path: candidate.is_nested,
-                    });
+                    let offer = Offer { candidate: candidate.clone(), frontmatter, needs_path: candidate.is_nested };
+                    readings.add(offer, &self.folder_of(candidate));
                 }
                 Err(finding) => readings.broken.push((candidate.clone(), finding)),
             }

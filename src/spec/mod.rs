@@ -7,7 +7,7 @@ mod registries;
 mod tests;
 
 pub(crate) use origin::Origin;
-pub(crate) use parse::{check_ref, parse};
+pub(crate) use parse::{check_ref, parse, parse_stored};
 pub(crate) use registries::{CLAWHUB_NAME, Registries, check_registry_address, check_registry_name, parse_name};
 
 use crate::error::{Error, Result};

@@ -1,5 +1,7 @@
 //! The one parser for source spellings.
 
+use std::cell::Cell;
+
 use percent_encoding::percent_decode_str;
 use url::Url;
 
@@ -51,6 +53,18 @@ fn parse_spelling(typed: &str, github_host: Option<&str>) -> Result<Spec> {
         spec.skill = Some(decode(skill));
     }
     spec.with(Some(decode(reference)).filter(|reference| !reference.is_empty()).as_deref(), None)
+}
+
+/// A source in one of our files, where line after line tends to name the same one.
+pub(crate) fn parse_stored(written: &str) -> Result<Spec> {
+    thread_local!(static LAST: Cell<Option<(String, Spec)>> = const { Cell::new(None) });
+    let last = match LAST.take().filter(|(last, _)| last == written) {
+        Some(last) => last,
+        None => (written.to_owned(), parse(written, None)?),
+    };
+    let spec = last.1.clone();
+    LAST.set(Some(last));
+    Ok(spec)
 }
 
 /// Git's own rules, which also keep a ref from being read as an option or a protocol line.

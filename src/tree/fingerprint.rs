@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 use sha2::{Digest as _, Sha256};
@@ -10,8 +11,8 @@ use crate::skill::SKILL_FILE;
 
 pub(crate) fn sha256(bytes: &[u8]) -> String {
     const DIGITS: &[u8; 16] = b"0123456789abcdef";
-    let hash = Sha256::digest(bytes);
-    hash.iter().flat_map(|byte| [byte >> 4, byte & 15]).map(|digit| char::from(DIGITS[usize::from(digit)])).collect()
+    let pairs = Sha256::digest(bytes).0.map(|byte| [byte >> 4, byte & 15].map(|digit| DIGITS[usize::from(digit)]));
+    String::from_utf8(pairs.concat()).expect("digits are text")
 }
 
 pub(crate) fn is_binary(content: &[u8]) -> bool {
@@ -105,8 +106,30 @@ pub enum ChangeKind {
     Mode,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Fingerprint(pub BTreeMap<String, FileSum>);
+/// Cheap to clone.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(from = "Sums")]
+pub(crate) struct Fingerprint(pub Arc<Sums>);
+
+pub(crate) type Sums = BTreeMap<String, FileSum>;
+
+impl From<Sums> for Fingerprint {
+    fn from(sums: Sums) -> Self {
+        Self(Arc::new(sums))
+    }
+}
+
+impl FromIterator<(String, FileSum)> for Fingerprint {
+    fn from_iter<I: IntoIterator<Item = (String, FileSum)>>(sums: I) -> Self {
+        Sums::from_iter(sums).into()
+    }
+}
+
+impl Serialize for Fingerprint {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        self.0.serialize(serializer)
+    }
+}
 
 impl Fingerprint {
     /// SHA-256 over the lines that `sha256sum` prints for the files, in byte order of their paths.
@@ -121,20 +144,22 @@ impl Fingerprint {
     }
 
     pub fn without_litter(&self) -> Self {
-        Self(
-            self.0.iter().filter(|(path, _)| !is_litter(path)).map(|(path, sum)| (path.clone(), sum.clone())).collect(),
-        )
+        let mut files = self.clone();
+        if self.0.keys().any(|path| is_litter(path)) {
+            Arc::make_mut(&mut files.0).retain(|path, _| !is_litter(path));
+        }
+        files
     }
 
     /// If these files are those that `digest` describes, line ends and litter aside, their true sums.
     pub fn recognise(&self, digest: &str, executables: &[String]) -> Option<Self> {
         let mut found = self.without_litter();
         if found.digest() != digest {
-            for sum in found.0.values_mut() {
+            for sum in Arc::make_mut(&mut found.0).values_mut() {
                 sum.sha256 = sum.lf.take().unwrap_or_else(|| sum.sha256.clone());
             }
         }
-        for (path, sum) in &mut found.0 {
+        for (path, sum) in Arc::make_mut(&mut found.0) {
             sum.executable = executables.contains(path);
         }
         (found.digest() == digest).then_some(found)
@@ -147,10 +172,13 @@ impl Fingerprint {
 
     /// The edits that turn `original` into these files. Line ends and litter are none.
     pub fn changes_from(&self, original: &Self) -> Vec<FileChange> {
+        if Arc::ptr_eq(&self.0, &original.0) {
+            return Vec::new();
+        }
         let has_modes = self.has_modes();
         let mut changes = Vec::new();
         let mut note = |path: &String, change| changes.push(FileChange { path: path.clone(), change });
-        for (path, sum) in &self.0 {
+        for (path, sum) in self.0.iter() {
             match original.0.get(path) {
                 None if !is_litter(path) => note(path, ChangeKind::Added),
                 Some(old) if !old.has_same_text(sum) => note(path, ChangeKind::Modified),

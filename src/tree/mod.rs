@@ -14,7 +14,7 @@ use std::sync::Arc;
 
 pub(crate) use files::{Files, Kind, Lookup, Node};
 pub use fingerprint::{ChangeKind, FileChange};
-pub(crate) use fingerprint::{FileSum, Fingerprint, is_litter, sha256, with_crlf};
+pub(crate) use fingerprint::{FileSum, Fingerprint, Sums, is_litter, sha256, with_crlf};
 pub(crate) use layout::{Layout, Links};
 pub(crate) use limits::{Limit, Limits};
 
@@ -53,7 +53,7 @@ impl Tree {
             return Err(Error::invalid(format!("there is no {SKILL_FILE}")));
         }
         let sums = files.iter().map(|(path, file)| (path.clone(), FileSum::of(&file.content, file.executable)));
-        let fingerprint = Fingerprint(sums.collect());
+        let fingerprint: Fingerprint = sums.collect();
         Ok(Self(Arc::new(Checked { digest: fingerprint.digest(), files, fingerprint })))
     }
 
@@ -76,7 +76,7 @@ impl Tree {
     /// The same files, with exactly `executables` marked as such.
     pub fn with_executables(&self, executables: &[String]) -> Self {
         let (mut files, mut fingerprint) = (self.files().clone(), self.fingerprint().clone());
-        for ((path, file), sum) in files.iter_mut().zip(fingerprint.0.values_mut()) {
+        for ((path, file), sum) in files.iter_mut().zip(Arc::make_mut(&mut fingerprint.0).values_mut()) {
             file.executable = executables.contains(path);
             sum.executable = file.executable;
         }

@@ -27,6 +27,7 @@ mod teams;
 mod terminal;
 mod transaction;
 mod transport;
+mod unchanged;
 mod understanding;
 mod untrusted;
 mod updating;

@@ -1,6 +1,6 @@
 //! The first half of `add`: from a source and some names to the skills that are meant, fetched and pinned.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::AddOptions;
 use crate::error::{Error, ErrorKind, Result};
@@ -217,7 +217,7 @@ impl<'a> Selector<'a> {
                     .with_hint("name some with `--skill`; `--list` describes them"));
             }
         };
-        let count = offers.len();
+        let (count, picked) = (offers.len(), BTreeSet::from_iter(picked));
         let offers = offers.into_iter().enumerate().filter(|(index, _)| picked.contains(index)).map(|(_, offer)| offer);
         let plugins = plugins
             .into_iter()
