@@ -82,7 +82,7 @@ pub(super) fn links(line: &str) -> impl Iterator<Item = Range<usize>> {
     line.match_indices("[[").filter_map(|(open, _)| {
         let (before, inside) = (&line[..open], line[open + 2..].split_once("]]")?.0);
         let is_code = before.matches('`').count() % 2 == 1 && line[open..].contains('`');
-        let is_path = inside.trim() == inside && !inside.contains(['[', ']', ':', ';', '`']);
+        let is_path = inside.trim() == inside && !inside.ends_with('\\') && !inside.contains(['[', ']', ':', ';', '`']);
         let length = inside.find(['#', '|']).unwrap_or(inside.len());
         (is_path && length > 0 && !is_code && !before.ends_with('\\')).then(|| open + 2..open + 2 + length)
     })
