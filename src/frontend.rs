@@ -24,6 +24,11 @@ pub trait Frontend: Send + Sync {
     fn confirm(&self, _question: &str, _details: &[String]) -> Result<bool> {
         Ok(false)
     }
+
+    /// As [`Frontend::confirm`], where a yes must not be given by habit.
+    fn confirm_risk(&self, question: &str, details: &[String]) -> Result<bool> {
+        self.confirm(question, details)
+    }
 }
 
 pub(crate) struct Silent;
@@ -52,6 +57,8 @@ pub struct Notice {
     pub code: &'static str,
     /// What happened.
     pub message: String,
+    /// Lines that go below the message.
+    pub details: Vec<String>,
     /// What the user can do.
     pub hint: Option<String>,
     /// Whether it is one of many remarks on other people's skills, which may be summed up.
@@ -60,7 +67,7 @@ pub struct Notice {
 
 impl Notice {
     fn new(level: Level, code: &'static str, message: String) -> Self {
-        Self { level, code, message, hint: None, routine: false }
+        Self { level, code, message, details: Vec::new(), hint: None, routine: false }
     }
 
     pub(crate) fn debug(message: impl Into<String>) -> Self {

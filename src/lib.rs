@@ -56,7 +56,6 @@ mod web;
 mod registry;
 mod source;
 
-#[allow(dead_code, unused_imports)]
 mod audit;
 mod catalog;
 mod install;

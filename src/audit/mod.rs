@@ -16,23 +16,14 @@ mod phrases;
 mod severity;
 
 pub use capabilities::Capabilities;
-pub(crate) use finding::{Code, Finding};
+pub(crate) use finding::Finding;
 pub use severity::Severity;
 
-use crate::tree::{File, FileMap, Tree};
+use crate::tree::{File, FileMap};
 use content::Document;
 use finding::Findings;
 
-pub(crate) struct Review {
-    /// By file and line. Accepted ones are among them: see [`Finding::is_among`].
-    pub findings: Vec<Finding>,
-    pub capabilities: Capabilities,
-}
-
-pub(crate) fn review(tree: &Tree) -> Review {
-    Review { findings: findings(tree.files()), capabilities: Capabilities::of(tree.files()) }
-}
-
+/// By file and line. Accepted ones are among them: see [`Finding::is_among`].
 pub(crate) fn findings(files: &FileMap) -> Vec<Finding> {
     let mut found = Findings::default();
     for (path, file) in files {

@@ -90,6 +90,14 @@ Examples:
     Current(super::current::CurrentCommand),
     #[command(flatten)]
     Understand(super::understand::UnderstandCommand),
+    /// Show what skills can do, and what you should read in them
+    #[command(after_help = "\
+Examples:
+  skills audit                              All that is installed
+  skills audit anthropics/skills@pdf        Before installing it
+  skills audit --fail-on high --sarif       In CI
+  skills audit pdf --accept --reason 'Ours'")]
+    Audit(super::audit::AuditArgs),
     #[command(flatten)]
     Author(super::author::AuthorCommand),
     #[command(flatten)]

@@ -41,6 +41,15 @@ pub fn describe(workspace: &Workspace, report: &Report, dry_run: bool) -> String
     format!("{}{}\n", output::table("", &rows), output::paint(BOLD, &total))
 }
 
+/// What skills can newly do, each under its heading, and then an empty line.
+pub fn gains(skills: impl Iterator<Item = Vec<String>>) -> String {
+    let lines = skills.flat_map(|lines| lines.into_iter().enumerate());
+    let text: String = lines
+        .map(|(index, line)| output::paint(if index == 0 { YELLOW.bold() } else { PLAIN }, &line) + "\n")
+        .collect();
+    if text.is_empty() { text } else { text + "\n" }
+}
+
 fn origin(outcome: &Outcome) -> String {
     let source = outcome.source.as_deref().unwrap_or_default();
     let mut origin = source.trim_start_matches("registry+").trim_start_matches("download+").to_owned();

@@ -33,6 +33,7 @@ impl Commands<'_> {
             Command::Verify(args) => self.verify(args),
             Command::Current(command) => self.keep_current(command),
             Command::Understand(command) => self.understand(command),
+            Command::Audit(args) => self.audit(args),
             Command::Author(command) => self.author(command),
             Command::Share(command) => self.share(command),
             #[cfg(feature = "runner")]

@@ -1,6 +1,7 @@
 //! The only code that reads the environment, prompts or prints.
 
 mod args;
+mod audit;
 mod author;
 mod changes;
 mod commands;

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::io::IsTerminal;
 use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
@@ -20,6 +21,7 @@ pub struct Terminal {
     is_interactive: bool,
     is_verbose: bool,
     shows_progress: bool,
+    has_asked: AtomicBool,
     display: MultiProgress,
     bars: Mutex<HashMap<String, ProgressBar>>,
     announced: Mutex<HashSet<String>>,
@@ -32,11 +34,27 @@ impl Terminal {
             is_interactive,
             is_verbose,
             shows_progress: std::io::stderr().is_terminal() && !is_verbose,
+            has_asked: AtomicBool::new(false),
             display: MultiProgress::new(),
             bars: Mutex::default(),
             announced: Mutex::default(),
             routine_counts: Mutex::default(),
         }
+    }
+
+    /// Whether a summary was shown with a question, and so need not be shown again.
+    pub fn has_asked(&self) -> bool {
+        self.has_asked.load(Ordering::Relaxed)
+    }
+
+    fn ask(&self, question: &str, details: &[String], default: bool) -> Result<bool> {
+        self.has_asked.store(true, Ordering::Relaxed);
+        details.iter().for_each(|line| output::say(&output::inert(line)));
+        Confirm::new(&output::inert(question))
+            .with_render_config(render_config())
+            .with_default(default)
+            .prompt()
+            .map_err(unanswered)
     }
 
     /// Says how many routine remarks were held back.
@@ -66,7 +84,9 @@ impl Frontend for Terminal {
             Level::Note => ("note", CYAN),
             _ => ("warning", YELLOW),
         };
-        self.display.suspend(|| output::remark(label, style, &output::inert(&notice.message), notice.hint.as_deref()));
+        let lines: Vec<String> =
+            [&notice.message].into_iter().chain(&notice.details).map(|line| output::inert(line)).collect();
+        self.display.suspend(|| output::remark(label, style, &lines.join("\n"), notice.hint.as_deref()));
     }
 
     fn progress(&self, progress: &Progress<'_>) {
@@ -138,12 +158,11 @@ impl Frontend for Terminal {
     }
 
     fn confirm(&self, question: &str, details: &[String]) -> Result<bool> {
-        details.iter().for_each(|line| output::say(&output::inert(line)));
-        Confirm::new(&output::inert(question))
-            .with_render_config(render_config())
-            .with_default(true)
-            .prompt()
-            .map_err(unanswered)
+        self.ask(question, details, true)
+    }
+
+    fn confirm_risk(&self, question: &str, details: &[String]) -> Result<bool> {
+        self.ask(question, details, false)
     }
 }
 

@@ -42,7 +42,8 @@ fn check(input: &[u8]) {
         assert!(spec.reference.iter().all(|reference| check_ref(reference).is_ok()));
         assert_eq!(redact(url), *url, "a login would be stored");
         // As git tells an option, and an address that a program of that name is run for.
-        let (scheme, rest) = url.split_at(url.find(|c: char| !c.is_ascii_alphanumeric() && !"+-.".contains(c)).unwrap());
+        let (scheme, rest) =
+            url.split_at(url.find(|c: char| !c.is_ascii_alphanumeric() && !"+-.".contains(c)).unwrap());
         assert!(!url.starts_with('-') && !rest.starts_with("::"), "{url:?}");
         assert!(!rest.starts_with("://") || ["http", "https", "ssh", "git+ssh", "git", "file"].contains(&scheme));
     }

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::disk::Found;
 use super::state::{self, read_json, to_json};
 use crate::fs;
-use crate::tree::{Fingerprint, is_litter, path, sha256};
+use crate::tree::{FileSum, Fingerprint, is_litter, path, sha256};
 
 const FILE: &str = "unchanged.json";
 /// A second change within one tick of the file system's clock would leave the same times.
@@ -57,7 +57,7 @@ impl Unchanged {
             return Ok(Found::Folder(installed.clone()));
         }
         let found = Found::at(path)?;
-        let counts = |(name, _): &(&String, _)| !is_litter(name) || installed.0.contains_key(*name);
+        let counts = |(name, _): &(&String, &FileSum)| !is_litter(name) || installed.0.contains_key(*name);
         let is_as_installed = |files: &Fingerprint| files.0.iter().filter(counts).eq(installed.0.iter());
         if found.folder().is_some_and(is_as_installed) && !has_unwatched_folder(path, installed) {
             self.learned.lock().expect("noting does not panic").insert(key.to_owned(), mark);

@@ -228,7 +228,7 @@ impl<'a> Opened<'a> {
         error.about(&self.label)
     }
 
-    fn show_remarks(&mut self) {
+    pub fn show_remarks(&mut self) {
         self.remarks.drain(..).for_each(|remark| self.context.notify(remark));
     }
 

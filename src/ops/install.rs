@@ -76,6 +76,8 @@ impl Workspace {
             }
         }
         sync.plan(jobs);
+        sync.review();
+        sync.warn_of_risks(!options.yes && !options.dry_run)?;
         let displaces_work = sync.session.displaces_work();
         sync.commit(displaces_work.then_some(if options.force { "install --force" } else { "install" }))
     }

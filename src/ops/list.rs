@@ -92,6 +92,14 @@ struct Row {
     folders: Vec<PathBuf>,
 }
 
+impl InstalledSkill {
+    /// Whether `typed` is its name or its folder's, in any letter case.
+    pub(super) fn answers_to(&self, typed: &str) -> bool {
+        let folder = self.path.file_name().unwrap_or_default().to_string_lossy();
+        [&self.name, &*folder].iter().any(|name| crate::skill::folder_name(name) == crate::skill::folder_name(typed))
+    }
+}
+
 impl Workspace {
     /// The project's skills and then the user's, each by name. Makes no connection.
     pub fn list(&self, options: &ListOptions) -> Result<Vec<InstalledSkill>> {

@@ -2,6 +2,7 @@
 
 mod add;
 mod agents;
+mod audit;
 mod author;
 mod browse;
 mod cache;
@@ -24,6 +25,7 @@ use std::sync::Arc;
 
 pub use add::AddOptions;
 pub use agents::{AgentInfo, Evidence};
+pub use audit::{Audit, AuditFinding, AuditOptions, AuditedSkill, Gains};
 pub use author::*;
 pub use browse::AvailableSkill;
 pub use cache::CacheCleaning;

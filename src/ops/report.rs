@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use serde::{Serialize, Serializer};
 
+use super::Gains;
 use crate::error::Error;
 use crate::install::Scope;
 use crate::tree::FileChange;
@@ -83,6 +84,9 @@ pub struct Outcome {
     pub copy: bool,
     /// Whether it holds edits of the user's, which were kept.
     pub edited: bool,
+    /// What it can do that the version before it could not. Of a skill that was asked for and is
+    /// new, only the serious findings. One that is installed as it was locked is not read for this.
+    pub gains: Gains,
     /// Why it failed or was skipped.
     pub error: Option<Error>,
 }
@@ -107,6 +111,7 @@ impl Outcome {
             agents: Vec::new(),
             copy: false,
             edited: false,
+            gains: Gains::default(),
             error: None,
         }
     }
@@ -150,6 +155,7 @@ impl Serialize for Outcome {
         map.serialize_entry("requiredBy", &self.required_by)?;
         map.serialize_entry("files", &self.files)?;
         map.serialize_entry("patch", &self.patch)?;
+        map.serialize_entry("gains", &self.gains)?;
         map.serialize_entry("security", &())?;
         map.end()
     }

@@ -15,11 +15,6 @@ impl Policy {
         self.layers.iter().any(|layer| layer.rules.fail_on.is_some() || layer.rules.allow_scripts == Some(false))
     }
 
-    /// The lowest that any file asks for.
-    pub fn fail_on(&self) -> Option<Severity> {
-        self.layers.iter().filter_map(|layer| layer.rules.fail_on).min()
-    }
-
     /// `name` is the folder that `tree` would be installed as.
     pub fn check_files(&self, name: &str, tree: &Tree) -> Result<()> {
         if let Some(Layer { file, .. }) = self.layers.iter().find(|layer| layer.rules.allow_scripts == Some(false)) {

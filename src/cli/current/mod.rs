@@ -73,7 +73,12 @@ impl Commands<'_> {
         options.yes = self.yes;
         options.force = args.force;
         options.dry_run = args.write.dry_run;
-        self.report(self.workspace.update(&options), &args.write)
+        self.conclude(self.workspace.update(&options), &args.write, |report| {
+            let unseen = report.outcomes.iter().filter(|_| !self.terminal.has_asked());
+            let gains =
+                changes::gains(unseen.map(|one| one.gains.describe(&one.name, one.action == Action::Installed)));
+            gains + &changes::describe(&self.workspace, report, options.dry_run)
+        })
     }
 
     fn patch(&self, args: PatchArgs) -> Result<bool> {

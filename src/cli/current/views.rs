@@ -4,6 +4,7 @@ use std::time::{Duration, SystemTime};
 
 use skills::{OutdatedSkill, PastChange, SkillDiff};
 
+use crate::cli::changes;
 use crate::cli::output::{self, BOLD, CYAN, DIM, GREEN, PLAIN, RED};
 
 pub fn outdated(skills: &[OutdatedSkill]) -> String {
@@ -20,7 +21,7 @@ pub fn outdated(skills: &[OutdatedSkill]) -> String {
 }
 
 pub fn diffs(skills: &[SkillDiff]) -> String {
-    let mut text = String::new();
+    let mut text = changes::gains(skills.iter().map(|skill| skill.gains.describe(&skill.name, skill.from.is_none())));
     for skill in skills {
         let sides = match (&skill.from, &skill.to) {
             (Some(from), Some(to)) => format!("{from} -> {to}"),

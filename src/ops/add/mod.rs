@@ -14,7 +14,7 @@ use crate::frontend::Choice;
 use crate::install::{Access, Scope, Session, Site};
 use crate::lockfile::Pin;
 use crate::manifest::{Manifest, Request};
-use crate::resolve::Resolver;
+use crate::resolve::{Locked, Resolver};
 use crate::skill::{check_folder_name, folder_name};
 use crate::spec::Spec;
 use crate::tree::path;
@@ -96,8 +96,28 @@ impl Workspace {
         if sync.has_failures() && !selection.is_everything {
             return Ok(sync.abandon());
         }
+        sync.review();
+        sync.warn_of_risks(!options.yes && !options.dry_run)?;
         sync.commit(Some(&command_line("add", &names)))
     }
+}
+
+/// The skills that `add` would take from a source, whatever the scope has already.
+pub(super) fn fetch<'a>(
+    site: &'a Site<'a>,
+    resolver: &'a Resolver<'a>,
+    options: &'a AddOptions,
+    spec: Spec,
+) -> Result<Vec<(String, Spec, Result<Locked>)>> {
+    let selection = Selector { site, resolver, options }.ask_source(spec)?;
+    if let Some((_, error)) = selection.misses.into_iter().next() {
+        return Err(error);
+    }
+    let locked = |found| match found {
+        Found::New(locked) => *locked,
+        Found::Known(_) => unreachable!("the manifest was not looked at"),
+    };
+    Ok(selection.picks.into_iter().map(|pick| (pick.name, pick.spec, pick.found.map(locked))).collect())
 }
 
 /// Skills without agents of their own already rely on the built-in default.

@@ -50,10 +50,14 @@ pub(super) struct Selector<'a> {
 
 impl<'a> Selector<'a> {
     pub fn select(&self, session: &Session<'_>, spec: Spec) -> Result<Selection> {
-        let options = self.options;
-        if let Some(picks) = self.already_added(session, &spec) {
-            return Ok(Selection { picks, ..Selection::default() });
+        match self.already_added(session, &spec) {
+            Some(picks) => Ok(Selection { picks, ..Selection::default() }),
+            None => self.ask_source(spec),
         }
+    }
+
+    pub fn ask_source(&self, spec: Spec) -> Result<Selection> {
+        let options = self.options;
         let is_everything = options.names(&spec).is_empty() && (options.yes || options.wants_all(&spec));
         let (mut selection, has_login) = (Selection { is_everything, ..Selection::default() }, spec.login.is_some());
         if has_signed_query(&spec.origin) {

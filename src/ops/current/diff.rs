@@ -12,7 +12,7 @@ use crate::git::checkout;
 use crate::install::{Access, Scope, Session, Site, Trees, bases};
 use crate::lockfile::{LOCK_FILE, Lockfile, Pin};
 use crate::ops::verify::named_or_all;
-use crate::ops::{Outcome, Workspace};
+use crate::ops::{Gains, Outcome, Workspace};
 use crate::resolve::{PatchFile, Resolver};
 use crate::skill::folder_name;
 use crate::text;
@@ -67,14 +67,24 @@ pub struct SkillDiff {
     pub to: Option<String>,
     /// A unified diff whose paths start with the skill's name. It is empty if only line ends or the pin differ.
     pub diff: String,
+    /// What the new side can do that the old one could not.
+    pub gains: Gains,
 }
 
 impl SkillDiff {
-    fn new(name: &str, from: Option<(String, &FileMap)>, to: Option<(String, &FileMap)>) -> Self {
+    fn new(
+        session: &Session<'_>,
+        name: &str,
+        from: Option<(String, &FileMap)>,
+        to: Option<(String, &FileMap)>,
+    ) -> Self {
         let nothing = FileMap::new();
         let [old, new] = [&from, &to].map(|side| side.as_ref().map_or(&nothing, |(_, files)| files));
         let diff = patch::describe(old, new, &format!("{name}/"));
-        Self { name: name.to_owned(), from: from.map(|side| side.0), to: to.map(|side| side.0), diff }
+        let folder = session.records().get(name).and_then(|record| record.places.first());
+        let folder = folder.cloned().unwrap_or_else(|| session.site.shared_folder().join(name));
+        let gains = Gains::between((name, &folder), old, new, session.manifest.accepted(name));
+        Self { name: name.to_owned(), from: from.map(|side| side.0), to: to.map(|side| side.0), diff, gains }
     }
 }
 
@@ -129,7 +139,12 @@ fn upstream<'a>(session: &Session<'_>, resolver: &'a Resolver<'a>, newer: Vec<Ne
             None => (trees.get(&pin.without_patch())?, version(&pin.without_patch())),
         };
         let new = local.as_ref().unwrap_or(&latest.tree);
-        Ok(vec![SkillDiff::new(&pin.name, Some((from, old.files())), Some((version(&latest.pin), new.files())))])
+        Ok(vec![SkillDiff::new(
+            session,
+            &pin.name,
+            Some((from, old.files())),
+            Some((version(&latest.pin), new.files())),
+        )])
     });
     newer.into_iter().map(|newer| newer.pin.name).zip(diffs).collect()
 }
@@ -140,7 +155,8 @@ fn local<'a>(session: &Session<'_>, resolver: &'a Resolver<'a>, typed: &[String]
     let compare = |name: &str, copies: Vec<super::patch::EditedCopy>| {
         let diff = |copy: super::patch::EditedCopy| {
             let (from, to) = ("as installed".to_owned(), context.show(&copy.path));
-            let mut diff = SkillDiff::new(name, Some((from, copy.base.files())), Some((to, &copy.edited.files)));
+            let mut diff =
+                SkillDiff::new(session, name, Some((from, copy.base.files())), Some((to, &copy.edited.files)));
             diff.diff.extend(copy.edited.specials.iter().map(|path| format!("Not a plain file: {name}/{path}\n")));
             diff
         };
@@ -185,7 +201,7 @@ fn since<'a>(session: &Session<'_>, resolver: &'a Resolver<'a>, typed: &[String]
         let nothing = FileMap::new();
         let [from, to] = [(old, &before), (new, &after)]
             .map(|(pin, tree)| pin.map(|pin| (version(pin), tree.as_ref().map_or(&nothing, Tree::files))));
-        Ok(vec![SkillDiff::new(name, from, to)])
+        Ok(vec![SkillDiff::new(session, name, from, to)])
     });
     Ok(names.into_iter().cloned().zip(diffs).collect())
 }

@@ -2,6 +2,7 @@
 
 use super::{OnConflict, chosen, gone, locked, require_manifest};
 use crate::error::{Error, ErrorKind, Result};
+use crate::frontend::Frontend;
 use crate::install::{Access, Scope, Session, Site, conflicts};
 use crate::lockfile::Pin;
 use crate::manifest::Request;
@@ -75,12 +76,14 @@ fn update_scope(site: &Site<'_>, typed: &[String], options: &UpdateOptions) -> R
         }
     }
     sync.plan(jobs);
+    sync.review();
 
     let frontend = &site.context.frontend;
-    let summary: Vec<String> = sync.changes().map(summarise).collect();
+    let summary: Vec<String> = sync.gains().into_iter().chain(sync.changes().map(summarise)).collect();
     let should_ask =
         frontend.is_interactive() && !options.yes && !options.dry_run && options.on_conflict == OnConflict::Stop;
-    if should_ask && !summary.is_empty() && !frontend.confirm("Update?", &summary)? {
+    let ask = if sync.is_risky() { Frontend::confirm_risk } else { Frontend::confirm };
+    if should_ask && !summary.is_empty() && !ask(&**frontend, "Update?", &summary)? {
         return Err(Error::new(ErrorKind::Cancelled, "nothing was updated"));
     }
     let changed: Vec<String> = sync.changes().map(|outcome| outcome.name.clone()).collect();

@@ -2,6 +2,7 @@
 
 use super::Sync;
 use super::job::Wanted;
+use super::review::Newcomer;
 use crate::agents::Agent;
 use crate::frontend::Notice;
 use crate::install::{Goal, Plan, conflicts};
@@ -62,6 +63,10 @@ impl Sync<'_> {
                 .unwrap_or_default(),
             ..describe(&goal.pin, Outcome::new(&name, site.scope, action))
         };
+        let is_local_change = plan.is_update && goal.pin.snapshot.is_none();
+        if old_pin.as_ref() != Some(&goal.pin) || is_local_change {
+            self.newcomers.push(Newcomer { pin: goal.pin, old_pin, old_record: old_record.cloned() });
+        }
         self.outcomes.insert(name.clone(), outcome);
         self.session.set_record(&name, plan.record);
         self.session.bases.extend(plan.base);

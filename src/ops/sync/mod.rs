@@ -5,6 +5,7 @@ mod admit;
 mod dependencies;
 mod job;
 mod known;
+mod review;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -13,6 +14,7 @@ pub(super) use dependencies::settle;
 use job::Wanted;
 pub(super) use job::{Job, Wish};
 pub(super) use known::{Freedom, Pins};
+use review::Newcomer;
 
 use super::confirm::confirm;
 use super::{Action, Outcome, Report};
@@ -65,6 +67,7 @@ pub(super) struct Sync<'a> {
     failures: Vec<Outcome>,
     /// Merges that need a person, each with the pin that it was going to.
     stuck: Vec<(Pin, Vec<Conflict>)>,
+    newcomers: Vec<Newcomer>,
     /// Shown once the change is certain.
     notices: Vec<Notice>,
     /// The folders that each installed skill must be readable through.
@@ -86,6 +89,7 @@ impl<'a> Sync<'a> {
             outcomes: BTreeMap::new(),
             failures: Vec::new(),
             stuck: Vec::new(),
+            newcomers: Vec::new(),
             notices: Vec::new(),
             targets: BTreeMap::new(),
         }

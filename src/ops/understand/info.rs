@@ -11,7 +11,7 @@ use crate::install::{Scope, Site};
 use crate::ops::browse::Opened;
 use crate::ops::{AddOptions, InstalledSkill, ListOptions, Status, Workspace};
 use crate::resolve::Resolver;
-use crate::skill::{Reading, SKILL_FILE, folder_name};
+use crate::skill::{Reading, SKILL_FILE};
 use crate::text::{did_you_mean, some_of};
 use crate::tree::{Limit, path};
 
@@ -89,10 +89,7 @@ impl Workspace {
             return self.info_of_source(options);
         }
         let mut skills = self.list(&ListOptions { scope: None, agents: options.agents.clone() })?;
-        let is_meant = |skill: &mut InstalledSkill| {
-            let folder = skill.path.file_name().unwrap_or_default().to_string_lossy();
-            [&skill.name, &*folder].iter().any(|name| folder_name(name) == folder_name(typed))
-        };
+        let is_meant = |skill: &mut InstalledSkill| skill.answers_to(typed);
         let (here, elsewhere): (Vec<_>, Vec<_>) =
             skills.extract_if(.., is_meant).partition(|skill| options.scope.is_none_or(|scope| scope == skill.scope));
         let hint = match elsewhere.first().map(|skill| skill.scope) {

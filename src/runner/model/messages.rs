@@ -82,7 +82,11 @@ impl Blocks {
 
     fn usage(&self) -> Usage {
         let [fresh, cached_tokens, written, output_tokens] = self.counts;
-        Usage { input_tokens: fresh.saturating_add(cached_tokens).saturating_add(written), cached_tokens, output_tokens }
+        Usage {
+            input_tokens: fresh.saturating_add(cached_tokens).saturating_add(written),
+            cached_tokens,
+            output_tokens,
+        }
     }
 }
 

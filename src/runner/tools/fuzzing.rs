@@ -40,8 +40,11 @@ fn the_real_shell_runs_nothing_else_for_an_allowed_line() {
     assert!(lines.len() > 300);
     let runs: String = lines.iter().map(|line| format!("(eval {})\n", shell_word(line))).collect();
     let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("lines"), format!("PATH=/none; ok() {{ :; }}; bad() {{ echo bad >&2; }}\n{runs}"))
-        .unwrap();
+    std::fs::write(
+        folder.path().join("lines"),
+        format!("PATH=/none; ok() {{ :; }}; bad() {{ echo bad >&2; }}\n{runs}"),
+    )
+    .unwrap();
     let mut shell = std::process::Command::new("/bin/sh");
     let said = shell.arg("lines").current_dir(folder.path()).env_clear().output().unwrap().stderr;
     let said = String::from_utf8_lossy(&said);

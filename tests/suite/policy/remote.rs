@@ -68,7 +68,9 @@ fn a_moved_or_deleted_tag_and_rewritten_history_are_reported() {
     let s = sandbox();
     let mut repo = s.acme(&["a", "b", "c"]);
     repo.tag("v1.0.0");
-    ["a#v1.0.0", "b#^1", "c"].iter().for_each(|source| drop(s.run(&format!("add acme/skills@{source}")).ok().code));
+    for source in ["a#v1.0.0", "b#^1", "c"] {
+        s.run(&format!("add acme/skills@{source}")).ok();
+    }
     repo.file("later", "x").commit();
     repo.tag("v1.0.0");
     let moved = s.run("verify --remote --json");
