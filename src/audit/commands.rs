@@ -280,6 +280,8 @@ impl<'a> Line<'a> {
             self.origin.filter(|_| expecting == Expecting::Sink && is_runner && runs_input(is_shell, rest))
         {
             self.hit(Hit::new(origin));
+            // It went into the pipe, so no file has the name of its address.
+            self.holders.retain(|holder| holder.line != self.passage.line);
         }
         if CHECKS.contains(&name) {
             self.holders.iter_mut().for_each(|holder| holder.is_checked = true);
@@ -308,7 +310,7 @@ impl<'a> Line<'a> {
         if self.origin.is_none_or(|earlier| origin.code == Code::DownloadAndRun || !earlier.is_concrete) {
             self.origin = Some(origin);
         }
-        if self.runs_from.is_some() || name == "mshta" {
+        if self.runs_from.is_some() && !is_spawned(&self.command[..origin.at]) || name == "mshta" {
             self.hit(Hit::new(Origin { is_concrete: true, ..origin }));
         } else if let Some(variable) = self.assigned.take() {
             self.hold(variable.trim_start_matches('$'), false);
@@ -422,6 +424,12 @@ fn is_evaluator(lead: &str, previous: &str) -> bool {
     // `pattern.exec(text)` runs nothing.
     let is_call = EVALUATORS.contains(&previous) || previous.ends_with(".execsync") || previous.ends_with(".eval");
     is_call && lead.ends_with(previous) || lead.ends_with("new function") || lead.ends_with("process').exec")
+}
+
+/// Whether `lead` opens a call's first string, as in `system("curl`. That runs the program, and not its output.
+fn is_spawned(lead: &str) -> bool {
+    let call = lead.strip_suffix(['"', '\'']).and_then(|lead| lead.trim_end_matches(['f', '[']).strip_suffix('('));
+    call.is_some_and(|call| call.ends_with(|last: char| last.is_ascii_alphabetic()))
 }
 
 fn origin_at(at: usize, word: &str, rest: &str) -> Option<Origin> {

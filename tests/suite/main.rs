@@ -3,6 +3,7 @@
 
 mod add;
 mod agents;
+mod auditing;
 mod cache;
 mod command_line;
 mod completions;
