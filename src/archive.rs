@@ -1,7 +1,8 @@
 //! Reads a download into memory entry by entry, and packs a skill. Nothing is ever unpacked onto the disk.
 
 use std::collections::BTreeMap;
-use std::io::{self, Cursor, Read};
+use std::io::{self, BufRead, BufReader, Read, Seek, Write};
+use std::sync::Arc;
 
 use flate2::Compression;
 use flate2::bufread::GzDecoder;
@@ -14,6 +15,9 @@ use crate::tree::{Files, Kind, Limit, Limits, Node, Tree, path};
 const TAR_MAGIC_OFFSET: usize = 257;
 /// Room for each tar entry's header, padding and long name.
 const OVERHEAD_PER_ENTRY: u64 = 4096;
+/// A larger download waits in a temporary file, so that it is not in memory beside its files.
+const IN_MEMORY_BYTES: usize = 4 << 20;
+const ZIP_ENTRY_MARK: &[u8] = b"PK\x01\x02";
 
 enum Format {
     TarGz,
@@ -42,7 +46,7 @@ pub(crate) fn is_skill_or_archive(bytes: &[u8]) -> bool {
 /// Files, links and folders by path. A link's content is its target.
 #[derive(Clone, Default)]
 pub(crate) struct MemoryFiles {
-    entries: BTreeMap<String, (Kind, Vec<u8>)>,
+    entries: BTreeMap<String, (Kind, Arc<Vec<u8>>)>,
     bytes: u64,
 }
 
@@ -50,11 +54,20 @@ impl MemoryFiles {
     /// Recognises a tar.gz, a tar or a zip by its content. Anything else is taken for a `SKILL.md`.
     pub fn from_download(bytes: Vec<u8>, limits: &Limits) -> Result<Self> {
         let mut files = Self::default();
-        match Format::of(&bytes) {
-            Some(Format::TarGz) => files.read_tar(Gzip(GzDecoder::new(&bytes[..])), limits)?,
-            Some(Format::Tar) => files.read_tar(&bytes[..], limits)?,
-            Some(Format::Zip) => files.read_zip(&bytes, limits)?,
-            None => files.add(SKILL_FILE, Kind::File { executable: false }, &bytes[..], limits)?,
+        // The zip reader takes in the whole list of entries before it shows the first.
+        let entries = || bytes.windows(ZIP_ENTRY_MARK.len()).filter(|mark| *mark == ZIP_ENTRY_MARK).count() as u64;
+        if bytes.starts_with(b"PK") && entries() > limits.get(Limit::SkillFiles).saturating_mul(10).max(1000) {
+            return Err(limits.refusal(Limit::SkillFiles, "the download"));
+        }
+        let (format, mut spool) = (Format::of(&bytes), tempfile::spooled_tempfile(IN_MEMORY_BYTES));
+        spool.write_all(&bytes).and_then(|()| spool.rewind())?;
+        drop(bytes);
+        let download = BufReader::new(spool);
+        match format {
+            Some(Format::TarGz) => files.read_tar(Gzip(Some(GzDecoder::new(download))), limits)?,
+            Some(Format::Tar) => files.read_tar(download, limits)?,
+            Some(Format::Zip) => files.read_zip(download, limits)?,
+            None => files.add(SKILL_FILE, Kind::File { executable: false }, download, limits)?,
         }
         Ok(files.without_wrapper())
     }
@@ -63,12 +76,8 @@ impl MemoryFiles {
     pub fn from_tree(folder: &str, tree: &Tree) -> Result<Self> {
         let mut files = Self::default();
         for (name, file) in tree.files() {
-            files.add(
-                &path::join(folder, name),
-                Kind::File { executable: file.executable },
-                &file.content[..],
-                &Limits::unlimited(),
-            )?;
+            let kind = Kind::File { executable: file.executable };
+            files.insert(&path::join(folder, name), kind, Arc::clone(&file.content))?;
         }
         Ok(files)
     }
@@ -96,8 +105,12 @@ impl MemoryFiles {
         if is_mac_metadata(&name, &bytes) {
             return Ok(());
         }
-        let folders = path::parents(&name).map(|folder| (folder, Kind::Folder, Vec::new()));
-        for (place, kind, content) in folders.chain([(name.as_str(), kind, bytes)]) {
+        self.insert(&name, kind, bytes.into())
+    }
+
+    fn insert(&mut self, name: &str, kind: Kind, content: Arc<Vec<u8>>) -> Result<()> {
+        let folders = path::parents(name).map(|folder| (folder, Kind::Folder, Arc::default()));
+        for (place, kind, content) in folders.chain([(name, kind, content)]) {
             if self
                 .entries
                 .insert(place.to_owned(), (kind, content))
@@ -144,8 +157,8 @@ impl MemoryFiles {
         }
     }
 
-    fn read_zip(&mut self, bytes: &[u8], limits: &Limits) -> Result<()> {
-        let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
+    fn read_zip(&mut self, download: impl Read + Seek, limits: &Limits) -> Result<()> {
+        let mut archive = zip::ZipArchive::new(download).map_err(damaged)?;
         for index in 0..archive.len() {
             let entry = archive.by_index(index).map_err(damaged)?;
             // Some Windows tools write backslashes.
@@ -210,7 +223,7 @@ impl Files for MemoryFiles {
         Ok(true)
     }
 
-    fn read(&mut self, file: &Node) -> Result<Vec<u8>> {
+    fn read(&mut self, file: &Node) -> Result<Arc<Vec<u8>>> {
         Ok(self.entries[&file.id].1.clone())
     }
 }
@@ -222,17 +235,23 @@ pub(crate) fn is_mac_metadata(name: &str, content: &[u8]) -> bool {
 }
 
 /// Reads every member of a gzip stream, up to the zeros that BSD tar pads it with.
-struct Gzip<'a>(GzDecoder<&'a [u8]>);
+struct Gzip<R>(Option<GzDecoder<R>>);
 
-impl Read for Gzip<'_> {
+impl<R: BufRead> Read for Gzip<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        loop {
-            let (length, rest) = (self.0.read(buffer)?, *self.0.get_ref());
-            if length > 0 || buffer.is_empty() || rest.iter().all(|&byte| byte == 0) {
+        while let Some(member) = &mut self.0 {
+            let length = member.read(buffer)?;
+            if length > 0 || buffer.is_empty() {
                 return Ok(length);
             }
-            self.0 = GzDecoder::new(rest);
+            let mut rest = self.0.take().expect("it was just read").into_inner();
+            if rest.fill_buf()?.first().is_some_and(|byte| *byte != 0) {
+                self.0 = Some(GzDecoder::new(rest));
+            } else if rest.bytes().any(|byte| !matches!(byte, Ok(0))) {
+                return Err(io::Error::other("something follows its end"));
+            }
         }
+        Ok(0)
     }
 }
 

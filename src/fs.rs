@@ -1,9 +1,11 @@
 //! File system steps that several modules need. Errors name their path.
 
-use std::io::{self, ErrorKind, Write};
+use std::io::{self, ErrorKind, Read, Write};
 use std::path::{Component, Path, PathBuf};
 
 use crate::link;
+
+const MAX_READ_BYTES: u64 = 100 << 20;
 
 /// Turns "there is no such thing" into `None`.
 pub(crate) fn if_present<T>(result: io::Result<T>) -> io::Result<Option<T>> {
@@ -13,8 +15,16 @@ pub(crate) fn if_present<T>(result: io::Result<T>) -> io::Result<Option<T>> {
     }
 }
 
+/// A cloned project may bring a huge file, or a link to a device, under any of our names.
 pub(crate) fn read_if_present(path: &Path) -> io::Result<Option<Vec<u8>>> {
-    if_present(fs_err::read(path))
+    let Some(file) = if_present(fs_err::File::open(path))? else { return Ok(None) };
+    let size = file.metadata()?.len();
+    let mut bytes = Vec::with_capacity(size.min(MAX_READ_BYTES) as usize + 1);
+    if size > MAX_READ_BYTES || file.take(MAX_READ_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_READ_BYTES {
+        let message = format!("`{}` passes the limit of {} MiB", path.display(), MAX_READ_BYTES >> 20);
+        return Err(io::Error::new(ErrorKind::FileTooLarge, message));
+    }
+    Ok(Some(bytes))
 }
 
 /// Whether there is anything at `path`, a dangling link included.

@@ -1,5 +1,18 @@
 //! The size of JSON that someone else wrote. Parsed, a value takes up to a hundred times its text.
 
+use crate::error::{Error, Result};
+
+/// An index of 100,000 skills has about 700,000.
+const MAX_VALUES: usize = 1_000_000;
+
+/// The error's subject is the text.
+pub(crate) fn check_size(text: &[u8]) -> Result<()> {
+    if text.len() > MAX_VALUES && count_values(text) > MAX_VALUES {
+        return Err(Error::invalid(format!("it passes the limit of {MAX_VALUES} JSON values")));
+    }
+    Ok(())
+}
+
 /// How many values `text` holds at most, without parsing it.
 pub(crate) fn count_values(text: &[u8]) -> usize {
     let (mut count, mut is_in_string, mut bytes) = (1, false, text.iter());

@@ -26,7 +26,6 @@
 // In layers, each of which uses only those before it.
 mod error;
 mod frontend;
-#[cfg(feature = "runner")]
 mod json;
 mod parallel;
 mod text;

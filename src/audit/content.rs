@@ -67,12 +67,17 @@ pub(super) struct Document<'a> {
 }
 
 impl<'a> Document<'a> {
-    /// `None` for media, archives and compiled programs.
+    /// `None` for media, archives, compiled programs, and large files that are not UTF-8.
     pub fn of(path: &'a str, file: &'a File) -> Option<Self> {
         let (bytes, is_binary) = (&file.content[..], is_binary(&file.content));
         let (is_prose, is_script) =
             (has_extension(path, PROSE), has_extension(path, SCRIPTS) || bytes.starts_with(b"#!"));
-        if is_binary && !is_prose && !is_script && (has_extension(path, MEDIA) || is_program(file) || is_archive(file))
+        if is_too_large_to_convert(bytes) {
+            return None;
+        } else if is_binary
+            && !is_prose
+            && !is_script
+            && (has_extension(path, MEDIA) || is_program(file) || is_archive(file))
         {
             return None;
         }
@@ -98,7 +103,7 @@ pub(super) fn is_runnable(path: &str, file: &File) -> bool {
 
 pub(super) fn check_binary(path: &str, file: &File, found: &mut Findings) {
     let (severity, message) = match () {
-        () if !is_binary(&file.content) => return,
+        () if !is_binary(&file.content) && !is_too_large_to_convert(&file.content) => return,
         () if is_program(file) => (Severity::High, "a compiled program"),
         () if is_runnable(path, file) => (Severity::High, "code that is not plain text"),
         () if has_extension(path, MEDIA) => return,
@@ -107,6 +112,11 @@ pub(super) fn check_binary(path: &str, file: &File, found: &mut Findings) {
     };
     let finding = Finding::new(path, 1, severity, Code::Binary, message, &sha256(&file.content));
     found.add(finding.showing(&format!("{} bytes", file.content.len())));
+}
+
+/// Reading it would take a second copy.
+fn is_too_large_to_convert(bytes: &[u8]) -> bool {
+    bytes.len() > 4 << 20 && (std::str::from_utf8(bytes).is_err() || is_utf16(bytes))
 }
 
 fn has_extension(path: &str, among: &[&str]) -> bool {

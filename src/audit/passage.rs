@@ -10,6 +10,9 @@ use super::{Severity, cues};
 
 /// How far a rule looks to either side of a match, in bytes.
 pub(super) const REACH: usize = 160;
+/// The rules copy what they read, so a longer line is read in pieces that overlap.
+const LONGEST: usize = 1 << 20;
+const OVERLAP: usize = 16 << 10;
 
 const NEGATIONS: &[&str] = &["never", "not", "don't", "dont", "no", "avoid", "nor", "shouldn't", "mustn't", "cannot"];
 /// After a negation, these turn it into an order: "do not forget to".
@@ -82,13 +85,19 @@ pub(super) fn for_each<'a>(document: &'a Document<'a>, mut visit: impl FnMut(&Pa
         if end < document.text.len() && is_continued(line, &document.text[end..]) {
             continue;
         }
-        let text = &document.text[start..end];
-        let mut passage =
-            Passage { document, line: first, span: start..end, cues: cues::of(text), folded: OnceCell::new() };
-        if passage.cues & cues::UNUSUAL != 0 || number > first {
-            passage.cues |= cues::of(passage.folded());
+        for from in (start..end).step_by(LONGEST - OVERLAP) {
+            let span =
+                document.text.floor_char_boundary(from)..document.text.floor_char_boundary(end.min(from + LONGEST));
+            let (cues, is_last) = (cues::of(&document.text[span.clone()]), span.end == end);
+            let mut passage = Passage { document, line: first, span, cues, folded: OnceCell::new() };
+            if passage.cues & cues::UNUSUAL != 0 || number > first {
+                passage.cues |= cues::of(passage.folded());
+            }
+            visit(&passage);
+            if is_last {
+                break;
+            }
         }
-        visit(&passage);
         (start, first) = (end, number + 1);
     }
 }

@@ -7,6 +7,7 @@ mod credentials;
 #[cfg(any(test, fuzzing))]
 pub(crate) mod fuzzing;
 mod objects;
+mod pack;
 pub(crate) mod process;
 mod protocol;
 mod smart_http;
@@ -27,7 +28,17 @@ use crate::error::{Error, Result};
 use crate::frontend::{Progress, Stage};
 use crate::http::{Clients, offline, stalled};
 use crate::spec::Login;
-use crate::tree::Limit;
+
+/// Of a list of refs, or anything else that a host says besides a pack.
+const MAX_TEXT_BYTES: usize = 32 << 20;
+
+fn too_much_text() -> String {
+    format!("the host's list of refs, or its messages, pass the limit of {} MiB", MAX_TEXT_BYTES >> 20)
+}
+
+fn oversized(cause: impl std::fmt::Display) -> Error {
+    Error::invalid(cause.to_string()).with_hint("the repository is very large, or its host is at fault")
+}
 
 pub(crate) struct Ref {
     pub name: String,
@@ -146,7 +157,7 @@ impl<'a> Git<'a> {
             Some(own) => Box::new(own),
             None => Box::new(SystemGit::new(self, address.clone())),
         };
-        let objects = Objects::new(self.context.config.limits.get(Limit::FileBytes));
+        let objects = Objects::new(&self.context.config.limits);
         Ok(Remote { git: self, address, transport, objects })
     }
 }

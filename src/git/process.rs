@@ -6,6 +6,7 @@ use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
+use super::MAX_TEXT_BYTES;
 use super::config::count_in_variables;
 use crate::context::Context;
 use crate::error::{Error, Result};
@@ -67,6 +68,8 @@ pub(crate) enum Ending {
     Failed(String),
     Stalled,
     OverBudget,
+    /// It printed more than [`MAX_TEXT_BYTES`].
+    Verbose,
 }
 
 /// When to give up on a running git.
@@ -82,7 +85,7 @@ pub(crate) fn run(mut git: Command, input: String, watch: &Watch<'_>) -> Result<
     let mut child = git.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
     let mut stdin = child.stdin.take().expect("it is piped");
     std::thread::spawn(move || stdin.write_all(input.as_bytes()));
-    let (sender, chunks) = mpsc::channel();
+    let (sender, chunks) = mpsc::sync_channel(64);
     let pipes: [Box<dyn Read + Send>; 2] =
         [Box::new(child.stdout.take().expect("it is piped")), Box::new(child.stderr.take().expect("it is piped"))];
     for (index, mut pipe) in pipes.into_iter().enumerate() {
@@ -124,6 +127,8 @@ pub(crate) fn run(mut git: Command, input: String, watch: &Watch<'_>) -> Result<
         }
         if watch.budget.is_some_and(|budget| size > budget) {
             break Some(Ending::OverBudget);
+        } else if output[0].len() + output[1].len() > MAX_TEXT_BYTES {
+            break Some(Ending::Verbose);
         } else if watch.stall.is_some_and(|stall| last_sign.elapsed() > stall) {
             break Some(Ending::Stalled);
         }

@@ -6,7 +6,9 @@ use gix_hash::ObjectId;
 use gix_packetline::PacketLineRef;
 use gix_packetline::blocking_io::{StreamingPeekableIter, encode};
 
-use super::{Ref, Want};
+use super::{MAX_TEXT_BYTES, Ref, Want, too_much_text};
+
+const LENGTH_DIGITS: usize = 4;
 
 /// What a host can do. Until it is asked, we assume the best.
 #[derive(Clone, Copy)]
@@ -73,14 +75,24 @@ pub(super) fn fetch_request(want: &Want<'_>, capabilities: Capabilities) -> io::
 pub(super) struct Reply<R> {
     lines: StreamingPeekableIter<BufReader<R>>,
     has_begun: bool,
+    /// Of all lines but those that carry the pack.
+    text_bytes: usize,
     pack_bytes: io::Cursor<Vec<u8>>,
+    is_in_pack: bool,
     is_pack_over: bool,
 }
 
 impl<R: Read> Reply<R> {
     pub fn new(body: R) -> Self {
         let lines = StreamingPeekableIter::new(BufReader::with_capacity(64 << 10, body), &[], false);
-        Self { lines, has_begun: false, pack_bytes: io::Cursor::default(), is_pack_over: false }
+        Self {
+            lines,
+            has_begun: false,
+            text_bytes: 0,
+            pack_bytes: io::Cursor::default(),
+            is_in_pack: false,
+            is_pack_over: false,
+        }
     }
 
     /// The next line that carries data, or `None` at the end of a message.
@@ -95,6 +107,13 @@ impl<R: Read> Reply<R> {
                 None => return Ok(None),
             };
             self.has_begun = true;
+            self.text_bytes += match line {
+                PacketLineRef::Data([1, _, ..]) if self.is_in_pack => 0,
+                _ => line.as_slice().map_or(0, <[u8]>::len) + LENGTH_DIGITS,
+            };
+            if self.text_bytes > MAX_TEXT_BYTES {
+                return Err(io::Error::new(ErrorKind::FileTooLarge, too_much_text()));
+            }
             match line {
                 PacketLineRef::Data([b'E', b'R', b'R', b' ', why @ ..]) => return Err(refusal(why)),
                 PacketLineRef::Data(data) => return Ok(Some(data.to_vec())),
@@ -141,7 +160,7 @@ impl<R: Read> Reply<R> {
             let (id, name) = (words.next().unwrap_or_default(), words.next().unwrap_or_default());
             let id = words.find_map(|word| word.strip_prefix("peeled:")).unwrap_or(id);
             let commit = ObjectId::from_hex(id.as_bytes()).map_err(|_| odd("the reply is not a list of refs"))?;
-            if prefixes.iter().any(|prefix| name.starts_with(prefix)) {
+            if prefixes.iter().any(|prefix| name.starts_with(prefix)) && !name.contains(char::is_control) {
                 refs.push(Ref { name: name.to_owned(), commit });
             }
         }
@@ -152,6 +171,7 @@ impl<R: Read> Reply<R> {
     pub fn skip_to_pack(&mut self) -> io::Result<()> {
         while let Some(line) = self.next_text()? {
             if line == "packfile" {
+                self.is_in_pack = true;
                 return Ok(());
             }
         }

@@ -12,7 +12,7 @@ use url::Url;
 
 use super::objects::ReceiveError;
 use super::protocol::{self, Capabilities, Refusal, Reply};
-use super::{Address, Failure, Git, Objects, Ref, Transport, Want, credentials, stalled};
+use super::{Address, Failure, Git, Objects, Ref, Transport, Want, credentials, oversized, stalled};
 use crate::error::Error;
 use crate::frontend::Stage;
 use crate::http::{self, Backoff, Route};
@@ -273,6 +273,8 @@ impl<'a> SmartHttp<'a> {
             Fault::Final(Failure::Refused(error.to_string()))
         } else if error.kind() == ErrorKind::TimedOut || of_client.is_some_and(reqwest::Error::is_timeout) {
             Fault::Final(stalled(self.git.context).into())
+        } else if error.kind() == ErrorKind::FileTooLarge {
+            Fault::Final(oversized(error).into())
         } else if error.kind() == ErrorKind::InvalidData {
             Fault::Odd(error.to_string())
         } else {

@@ -8,12 +8,13 @@ use gix_hash::ObjectId;
 use tempfile::TempDir;
 
 use super::process::{self, Ending, Watch};
-use super::{Address, Failure, Git, Objects, Ref, Transport, Want, credentials, stalled};
+use super::{Address, Failure, Git, Objects, Ref, Transport, Want, credentials, oversized, stalled, too_much_text};
 use crate::error::Error;
 use crate::frontend::Stage;
 use crate::fs;
 use crate::http::{self, Backoff};
 use crate::spec::{Login, redact};
+use crate::tree::Limit;
 
 /// Room for a pack's own bookkeeping, and for the index that git writes beside it.
 const BUDGET_SLACK: u64 = 8 << 20;
@@ -149,7 +150,13 @@ impl<'a> SystemGit<'a> {
                     }
                     return Ok(Some((repository, stdout)));
                 }
-                Ending::OverBudget => return Ok(None),
+                Ending::OverBudget if budget.is_some() => return Ok(None),
+                Ending::OverBudget => {
+                    return Err(
+                        oversized(context.config.limits.describe(Limit::FetchBytes, "what the host sends")).into()
+                    );
+                }
+                Ending::Verbose => return Err(oversized(too_much_text()).into()),
                 Ending::Stalled => return Err(stalled(context).into()),
                 Ending::Failed(stderr) => stderr,
             };
@@ -208,6 +215,7 @@ impl<'a> SystemGit<'a> {
             stall = stall.map(|stall| stall * 4);
         }
         self.git.report(&self.address.url, if self.address.web.is_some() { Stage::Waiting } else { Stage::Delegated });
+        let budget = budget.or(Some(context.config.limits.get(Limit::FetchBytes)));
         process::run(git, input.to_owned(), &Watch { folder: repository, budget, stall })
     }
 }

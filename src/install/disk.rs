@@ -97,7 +97,7 @@ fn sum_folder(folder: &Path, prefix: &str, files: &mut Sums) -> io::Result<()> {
 
 fn sum_file(path: &Path, metadata: &std::fs::Metadata) -> io::Result<FileSum> {
     Ok(if metadata.is_file() {
-        FileSum::of(&fs_err::read(path)?, fs::is_executable(metadata))
+        FileSum::read(fs_err::File::open(path)?, fs::is_executable(metadata))?
     } else if metadata.is_symlink() {
         FileSum::special(&fs_err::read_link(path)?.to_string_lossy())
     } else {

@@ -61,6 +61,7 @@ impl Git<'_> {
         )? {
             Ending::Done(_) => Ok(()),
             Ending::Failed(said) => Err(failure(&gist(&said))),
+            Ending::Verbose => Err(failure("the host says too much")),
             Ending::Stalled | Ending::OverBudget => Err(failure("the host has stopped answering")),
         }
         .map_err(|error| error.with_hint("check the address, and that git can log in there"))

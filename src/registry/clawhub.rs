@@ -205,7 +205,8 @@ impl Registry for ClawHub<'_> {
 
 /// For a skill that it does not hold itself, ClawHub answers a download with where to find it.
 fn refuse_pointer(body: &[u8]) -> Result<()> {
-    let Ok(pointer) = serde_json::from_slice::<Value>(body) else { return Ok(()) };
+    let small = Some(body).filter(|body| body.len() < 64 << 10);
+    let Some(pointer) = small.and_then(|body| serde_json::from_slice::<Value>(body).ok()) else { return Ok(()) };
     let word = |key: &str| pointer[key].as_str().filter(|text| !text.is_empty()).map(shell_word);
     let Some(repository) = word("repo") else {
         return Err(Error::invalid("ClawHub answered the download without files").with_hint("try again later"));

@@ -69,7 +69,7 @@ impl<'a> Index<'a> {
             other => other?,
         };
         // Some hosts answer every path with some JSON of their own.
-        let is_foreign = |bytes: &Vec<u8>| {
+        let is_foreign = |bytes: &[u8]| {
             web::parse_json::<Value>(bytes, &url)
                 .is_ok_and(|json| json.get("releases").is_none() && !json["version"].is_i64())
         };

@@ -93,7 +93,7 @@ impl Writer {
 
     fn write(&self, path: &str, bytes: &[u8]) -> Result<()> {
         let place = self.home.join(path);
-        if self.lock.is_none() || fs::read_if_present(&place)?.as_deref() == Some(bytes) {
+        if self.lock.is_none() || fs::if_present(fs_err::read(&place))?.as_deref() == Some(bytes) {
             return Ok(());
         }
         // One name serves for every partial file, since we hold the lock.

@@ -1,6 +1,7 @@
 //! A git repository as a source. Only the objects that are looked at are fetched.
 
 use std::collections::{HashSet, VecDeque};
+use std::sync::Arc;
 
 use gix_object::tree::EntryKind;
 use gix_object::{CommitRef, CommitRefIter, TagRefIter, TreeRefIter};
@@ -210,8 +211,8 @@ impl Files for GitFiles<'_> {
         self.fetch_first_of(&[Want::Objects { ids: &ids, budget }, Want::Commit(commit), Want::Everything])
     }
 
-    fn read(&mut self, file: &Node) -> Result<Vec<u8>> {
-        Ok(self.remote.objects.read(&object_id(&file.id)?)?)
+    fn read(&mut self, file: &Node) -> Result<Arc<Vec<u8>>> {
+        Ok(self.remote.objects.read(&object_id(&file.id)?)?.into())
     }
 }
 

@@ -1,6 +1,7 @@
 //! A folder on this machine as a source.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crate::error::{Error, Result};
 use crate::fs;
@@ -98,7 +99,7 @@ impl Files for LocalFiles<'_> {
         Ok(true)
     }
 
-    fn read(&mut self, file: &Node) -> Result<Vec<u8>> {
-        Ok(fs_err::read(self.root.join(&file.id))?)
+    fn read(&mut self, file: &Node) -> Result<Arc<Vec<u8>>> {
+        Ok(fs_err::read(self.root.join(&file.id))?.into())
     }
 }

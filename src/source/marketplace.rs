@@ -99,6 +99,7 @@ impl Source<'_> {
             return Err(Error::invalid(format!("{file} is too large, or no file")));
         }
         let bytes = files.read(&node)?;
+        crate::json::check_size(&bytes).map_err(|error| error.about(file))?;
         serde_json::from_str(crate::text::decode(&bytes)?)
             .map_err(|cause| Error::invalid(format!("{file} is malformed: {cause}")))
     }

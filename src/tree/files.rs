@@ -1,5 +1,7 @@
 //! A read-only view of a source, and the one place where its links are followed.
 
+use std::sync::Arc;
+
 use super::path;
 use crate::error::Result;
 
@@ -47,7 +49,7 @@ pub(crate) trait Files {
     /// after `budget` bytes.
     fn fetch(&mut self, files: &[&Node], budget: u64) -> Result<bool>;
 
-    fn read(&mut self, file: &Node) -> Result<Vec<u8>>;
+    fn read(&mut self, file: &Node) -> Result<Arc<Vec<u8>>>;
 
     /// Fetches all of `files` but the oversized, by halving each batch that is cut short.
     fn fetch_each(&mut self, files: &[&Node], bytes_each: u64) -> Result<()> {

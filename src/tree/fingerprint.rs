@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::io::{self, Read};
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -10,8 +11,12 @@ use sha2::{Digest as _, Sha256};
 use crate::skill::SKILL_FILE;
 
 pub(crate) fn sha256(bytes: &[u8]) -> String {
+    hex(Sha256::new_with_prefix(bytes))
+}
+
+fn hex(hasher: Sha256) -> String {
     const DIGITS: &[u8; 16] = b"0123456789abcdef";
-    let pairs = Sha256::digest(bytes).0.map(|byte| [byte >> 4, byte & 15].map(|digit| DIGITS[usize::from(digit)]));
+    let pairs = hasher.finalize().0.map(|byte| [byte >> 4, byte & 15].map(|digit| DIGITS[usize::from(digit)]));
     String::from_utf8(pairs.concat()).expect("digits are text")
 }
 
@@ -59,8 +64,17 @@ pub(crate) struct FileSum {
 
 impl FileSum {
     pub fn of(content: &[u8], executable: bool) -> Self {
-        let plain = with_lf(content);
-        Self { sha256: sha256(content), lf: (plain.len() != content.len()).then(|| sha256(&plain)), executable }
+        let mut summer = Summer::default();
+        summer.add(content);
+        summer.finish(executable)
+    }
+
+    pub fn read(mut content: impl Read, executable: bool) -> io::Result<Self> {
+        let (mut summer, mut buffer) = (Summer::default(), [0; 32 << 10]);
+        while let length @ 1.. = content.read(&mut buffer)? {
+            summer.add(&buffer[..length]);
+        }
+        Ok(summer.finish(executable))
     }
 
     /// Stands for a link or other special file, and equals no real file's sum.
@@ -78,6 +92,43 @@ impl FileSum {
 
     pub fn has_same_text(&self, other: &Self) -> bool {
         self.text_hash() == other.text_hash()
+    }
+}
+
+/// Takes both hashes of a [`FileSum`] piece by piece.
+#[derive(Default)]
+struct Summer {
+    whole: Sha256,
+    /// It parts from `whole` at the first CR.
+    with_lf: Option<Sha256>,
+    /// The last byte was a CR, which counts only if no LF follows.
+    holds_cr: bool,
+    has_crlf: bool,
+    is_binary: bool,
+}
+
+impl Summer {
+    fn add(&mut self, piece: &[u8]) {
+        self.is_binary |= is_binary(piece);
+        if !self.is_binary && (self.with_lf.is_some() || piece.contains(&b'\r')) {
+            let with_lf = self.with_lf.get_or_insert_with(|| self.whole.clone());
+            for part in piece.split_inclusive(|byte| *byte == b'\r') {
+                match (self.holds_cr, part[0]) {
+                    (true, b'\n') => self.has_crlf = true,
+                    (true, _) => with_lf.update(b"\r"),
+                    _ => {}
+                }
+                self.holds_cr = part.ends_with(b"\r");
+                with_lf.update(&part[..part.len() - usize::from(self.holds_cr)]);
+            }
+        }
+        self.whole.update(piece);
+    }
+
+    fn finish(self, executable: bool) -> FileSum {
+        let with_lf = self.with_lf.filter(|_| self.has_crlf && !self.is_binary);
+        let lf = with_lf.map(|hasher| hex(hasher.chain_update(if self.holds_cr { "\r" } else { "" })));
+        FileSum { sha256: hex(self.whole), lf, executable }
     }
 }
 
@@ -195,5 +246,22 @@ impl Fingerprint {
 
     pub fn is_unedited(&self, original: &Self) -> bool {
         self.changes_from(original).is_empty()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_sum_is_the_same_wherever_its_file_is_split() {
+        for number in 0..4usize.pow(6) {
+            let content: Vec<u8> = (0..6).map(|place| b"\r\na\0"[number >> (2 * place) & 3]).collect();
+            let lf = Some(with_lf(&content)).filter(|plain| **plain != content).map(|plain| sha256(&plain));
+            let expected = FileSum { sha256: sha256(&content), lf, executable: false };
+            for (start, end) in (0..=6).map(|at| content.split_at(at)) {
+                assert_eq!(FileSum::read(start.chain(end), false).unwrap(), expected, "{start:?} {end:?}");
+            }
+        }
     }
 }

@@ -71,7 +71,7 @@ impl Layout {
             if path::is_unwritable_on_windows(path) {
                 self.remarks.push(("unportable-name", format!("`{path}` cannot be installed on Windows")));
             }
-            files.insert(path.clone(), File::new(content, node.kind == Kind::File { executable: true }));
+            files.insert(path.clone(), File { content, executable: node.kind == Kind::File { executable: true } });
         }
         Tree::new(files)
     }

@@ -11,12 +11,13 @@ pub(crate) enum Limit {
     FrontmatterBytes,
     Depth,
     SkillsPerSource,
+    FetchBytes,
 }
 
 const MIB: u64 = 1 << 20;
 
 /// In the order of [`Limit`]: the setting, its default, and what it counts.
-const TABLE: [(&str, u64, &str); 7] = [
+const TABLE: [(&str, u64, &str); 8] = [
     ("skill-bytes", 100 * MIB, "bytes"),
     ("skill-files", 10_000, "files"),
     ("file-bytes", 50 * MIB, "bytes"),
@@ -24,6 +25,7 @@ const TABLE: [(&str, u64, &str); 7] = [
     ("frontmatter-bytes", 64 << 10, "bytes"),
     ("depth", 12, "folders"),
     ("skills-per-source", 10_000, "skills"),
+    ("git-fetch-bytes", 1024 * MIB, "bytes"),
 ];
 
 #[derive(Clone, Debug)]

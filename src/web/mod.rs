@@ -34,7 +34,7 @@ pub(crate) struct Web<'a> {
     peeked: Mutex<HashMap<Url, Answer>>,
 }
 
-type Fetch = OnceLock<Result<Option<Vec<u8>>>>;
+type Fetch = OnceLock<Result<Option<Arc<Vec<u8>>>>>;
 
 #[derive(Clone)]
 pub(crate) struct Call<'a> {
@@ -104,9 +104,14 @@ impl Answer {
 }
 
 pub(crate) fn parse_json<T: serde::de::DeserializeOwned>(bytes: &[u8], url: &Url) -> Result<T> {
+    check_values(bytes, url)?;
     serde_json::from_slice(bytes.strip_prefix(crate::text::BOM.as_bytes()).unwrap_or(bytes)).map_err(|cause| {
         Error::invalid(format!("`{}` is malformed: {cause}", shown(url))).with_hint("tell whoever runs it")
     })
+}
+
+fn check_values(json: &[u8], url: &Url) -> Result<()> {
+    crate::json::check_size(json).map_err(|error| error.about(shown(url)).with_hint("tell whoever runs it"))
 }
 
 /// Without a query or login, which may be secret.
@@ -240,6 +245,9 @@ impl<'a> Web<'a> {
             url: url.clone(),
         };
         let most = if answer.status.is_success() { call.max_bytes } else { 64 << 10 };
+        if answer.status.is_success() && response.content_length().is_some_and(|announced| announced > most) {
+            return Err(too_large(url, most));
+        }
         if let Err(error) = response.take(most.saturating_add(1)).read_to_end(&mut answer.body) {
             let of_client = error.get_ref().and_then(|inner| inner.downcast_ref::<reqwest::Error>());
             if of_client.is_some_and(reqwest::Error::is_timeout) {
@@ -279,13 +287,10 @@ impl<'a> Web<'a> {
     }
 
     /// An index file, revalidated by its ETag, or `None` if there is none. Offline, the last copy serves.
-    pub fn index(&self, url: &Url) -> Result<Option<Vec<u8>>> {
+    pub fn index(&self, url: &Url) -> Result<Option<Arc<Vec<u8>>>> {
         let fetch = Arc::clone(self.seen.lock().expect("looking up does not panic").entry(url.clone()).or_default());
-        fetch
-            .get_or_init(
-                || if url.scheme() == "file" { read_local(url, MAX_INDEX_BYTES) } else { self.revalidate(url) },
-            )
-            .clone()
+        let read = || if url.scheme() == "file" { read_local(url, MAX_INDEX_BYTES) } else { self.revalidate(url) };
+        fetch.get_or_init(|| Ok(read()?.map(Arc::new))).clone()
     }
 
     /// Whether [`Web::index`] was not asked for `url` yet.
@@ -295,17 +300,20 @@ impl<'a> Web<'a> {
 
     fn revalidate(&self, url: &Url) -> Result<Option<Vec<u8>>> {
         let entry = self.indexes.join(sha256(url.as_str().as_bytes()));
-        let cached = std::fs::read(&entry).ok().and_then(|bytes| {
+        let mut cached = std::fs::read(&entry).ok().and_then(|mut bytes| {
             let mut parts = bytes.splitn(3, |&byte| byte == b'\n');
             let (etag, hash, body) = (std::str::from_utf8(parts.next()?).ok()?, parts.next()?, parts.next()?);
-            (sha256(body).as_bytes() == hash).then(|| (etag.to_owned(), body.to_vec()))
+            let (etag, start) =
+                (sha256(body).as_bytes() == hash).then(|| (etag.to_owned(), bytes.len() - body.len()))?;
+            bytes.drain(..start);
+            Some((etag, bytes))
         });
-        let mut call = self.call(url)?;
-        match &cached {
-            Some((_, body)) if self.context.offline => return Ok(Some(body.clone()).filter(|body| !body.is_empty())),
-            Some((etag, _)) if !etag.is_empty() => call.headers.push((IF_NONE_MATCH.as_str(), etag.clone())),
-            _ => {}
+        if let Some((_, body)) = cached.take_if(|_| self.context.offline) {
+            return Ok(Some(body).filter(|body| !body.is_empty()));
         }
+        let mut call = self.call(url)?;
+        let etag = cached.iter().map(|(etag, _)| etag.clone()).filter(|etag| !etag.is_empty());
+        call.headers.extend(etag.map(|etag| (IF_NONE_MATCH.as_str(), etag)));
         let answer = self.send(&call)?;
         let keep = |etag: &str, body: &[u8]| {
             let head = format!("{etag}\n{}\n", sha256(body));
@@ -323,6 +331,7 @@ impl<'a> Web<'a> {
             return Ok(None);
         }
         let answer = answer.success()?;
+        check_values(&answer.body, url)?;
         keep(answer.header(ETAG.as_str()).unwrap_or_default(), &answer.body);
         Ok(Some(answer.body))
     }

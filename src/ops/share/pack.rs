@@ -82,7 +82,7 @@ impl Workspace {
         let version = prepared.version.as_ref().map(|version| format!("-{version}")).unwrap_or_default();
         let own_name = format!("{}{version}.tar.gz", folder_name(&prepared.frontmatter.name));
         let place = if is_file { output } else { output.join(own_name) };
-        let old = fs::read_if_present(&place)?;
+        let old = fs::if_present(fs_err::read(&place))?;
         if old.as_ref().is_some_and(|old| !old.starts_with(&[0x1f, 0x8b]) && !old.is_empty()) {
             return Err(Error::conflict(format!("`{}` exists, and is no archive", self.context.show(&place)))
                 .with_hint("name another file with `--output`"));
