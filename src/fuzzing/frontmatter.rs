@@ -12,6 +12,7 @@ pub(super) const TARGET: Target = Target {
         "---\nname: Demo Skill\ndescription: Use when: a colon # and a hash\nallowed-tools: [Read, Grep]\n---\nBody\n",
         "<!-- c -->\n---\nname: 'demo'\ndescription: >-\n  Folded\n  text\nmetadata:\n  version: 1.10\n---\n",
         "---\ndescription: `tick` wraps\nonto: this\nname: &n demo\nmetadata: {internal: true, a: *n}\n---\nBody\n",
+        "---\nname: demo\ndescription': `a\nb\non: `c\n---\n",
         "---\r\nname: 0x10\r\ndescription: \"a\\tb\"\r\nmetadata:\r\n  skill-dependencies: a@^1; o/r\r\n---\r\n",
     ],
     words: "--- ---\n ... : :\t ' # - | > [ ] { } &a *a !! ? % @ ` ``` <!-- --> name: \nname: \ndescription: \

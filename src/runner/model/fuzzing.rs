@@ -34,6 +34,12 @@ data: {"type":"message_delta","delta":{"stop_reason":"tool_use"}}
 
 data: {"type":"message_stop"}
 "#,
+        r#"data: {"type":"content_block_start","index":0,"content_block":{"type":"text","text":"One"}}
+
+data: {"type":"content_block_start","index":0,"content_block":{"type":"text","text":" index twice"}}
+
+data: {"type":"message_stop"}
+"#,
         "data: {\"error\":{\"message\":\"overloaded\"}}\n\n",
     ],
     words: "data: \n\n [DONE] null 0 1 -1 18446744073709551615 [] {} [ { , \"\" \\ud800 \\u001b \"text\":\"x\", \"index\":0,",

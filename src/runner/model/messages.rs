@@ -1,7 +1,5 @@
 //! Anthropic's Messages format.
 
-use std::collections::BTreeMap;
-
 use serde_json::{Value, json};
 
 use super::size::Size;
@@ -64,8 +62,8 @@ fn replay(assistant: &Assistant, model: &Model) -> Vec<Value> {
 
 #[derive(Default)]
 pub(super) struct Blocks {
-    /// By index: the block as it began, and the fragments of its input.
-    blocks: BTreeMap<u64, (Value, String)>,
+    /// Each block's index, the block as it began, and the fragments of its input. An index may come again.
+    blocks: Vec<(u64, Value, String)>,
     /// Each of [`COUNTS`], as last reported.
     counts: [u64; COUNTS.len()],
     stop_reason: String,
@@ -100,10 +98,11 @@ impl Decoder for Blocks {
                 self.size.add_text(data)?;
                 self.size.add_values(data)?;
                 on_text(event["content_block"]["text"].as_str().unwrap_or_default());
-                self.blocks.insert(index, (event["content_block"].clone(), String::new()));
+                self.blocks.push((index, event["content_block"].clone(), String::new()));
             }
             "content_block_delta" => {
-                let (block, input) = self.blocks.get_mut(&index).ok_or_else(Fault::cut_off)?;
+                let (_, block, input) =
+                    self.blocks.iter_mut().rfind(|block| block.0 == index).ok_or_else(Fault::cut_off)?;
                 for field in ["partial_json", "text", "thinking", "signature"] {
                     self.size.add_text(delta[field].as_str().unwrap_or_default())?;
                 }
@@ -139,7 +138,7 @@ impl Decoder for Blocks {
             _ => Finish::Complete,
         };
         let (usage, mut message) = (self.usage(), Assistant::default());
-        for (mut block, fragments) in self.blocks.into_values() {
+        for (_, mut block, fragments) in self.blocks {
             let text = |field: &str| block[field].as_str().unwrap_or_default().to_owned();
             message.text += &text("text");
             if block["type"] == "tool_use" {

@@ -40,6 +40,8 @@ fn segments(line: &str) -> Result<Vec<Vec<String>>, String> {
             (Some(_), '\\') => {
                 word.get_or_insert_default().push(characters.next_if(|next| "$`\"\\".contains(*next)).unwrap_or('\\'))
             }
+            // It may have escaped a space that was trimmed, which would be part of a program's name.
+            (None, '\\') if characters.peek().is_none() => return refuse("a final backslash"),
             (None, '\\') => word.get_or_insert_default().extend(characters.next()),
             (None, '\'' | '"') => {
                 quote = Some(character);
@@ -111,6 +113,7 @@ mod tests {
             r#"echo "\\"; rm x"#,
             r"echo '\'; rm x",
             "'' ls",
+            r"ls\ ",
             "ls() { rm x; }",
         ] {
             assert!(!is_allowed(line), "{line}");

@@ -24,7 +24,6 @@ fn check(input: &[u8]) {
     }
     let line = line.trim_matches([' ', '\t', '\n']);
     assert!(!line.contains(|c: char| c.is_control() && c != '\t'), "a second line would run");
-    // The first space is there for a final backslash to take.
     for rider in [" ;bad", " && bad", " |bad", " &bad", " \nbad", " >bad", " $(bad)", " \"`bad`\"", " '", " <(bad)"] {
         assert!(!is_allowed(&format!("{line}{rider}")), "{rider}");
     }

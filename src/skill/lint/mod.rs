@@ -8,9 +8,10 @@ mod syntax;
 
 use std::ops::Range;
 
-use super::Reading;
 use super::block::{Block, Entry};
+use super::{Frontmatter, Reading};
 use crate::text::{self, BOM};
+use crate::tree::Limits;
 
 /// Each repair uncovers at most a few more faults, so this is never reached by an honest file.
 const MAX_REPAIRS: usize = 64;
@@ -151,13 +152,21 @@ pub(crate) fn check(file: &[u8], around: &dyn Surroundings) -> Vec<Lint> {
 
 /// Makes every mechanical repair, and returns what each was for.
 pub(crate) fn mend(file: &mut Vec<u8>, around: &dyn Surroundings) -> Vec<Lint> {
+    let original = file.clone();
     let next = || {
         let lint = check(file, around).into_iter().find(Lint::is_fixable)?;
         let (span, replacement) = lint.repair.clone()?;
         file.splice(span, replacement.into_bytes());
         Some(lint)
     };
-    std::iter::from_fn(next).take(MAX_REPAIRS).collect()
+    let mended = std::iter::from_fn(next).take(MAX_REPAIRS).collect();
+    // A badly broken file can mean something else once it is valid YAML.
+    let has_description = |file: &[u8]| Frontmatter::parse(file, "skill", &Limits::unlimited()).is_ok();
+    if has_description(&original) && !has_description(file) {
+        *file = original;
+        return Vec::new();
+    }
+    mended
 }
 
 /// "A", "A and B", or "A, B and C".
