@@ -93,7 +93,7 @@ impl MemoryFiles {
         let name = parts.join("/");
         let mut bytes = Vec::new();
         let room = limits.get(Limit::FileBytes).min(limits.get(Limit::SkillBytes) - self.bytes);
-        content.take(room.saturating_add(1)).read_to_end(&mut bytes).map_err(damaged)?;
+        crate::fs::read_up_to(content, room.saturating_add(1), &mut bytes).map_err(damaged)?;
         if bytes.len() as u64 > limits.get(Limit::FileBytes) {
             return Err(limits.refusal(Limit::FileBytes, &format!("`{name}`")));
         } else if bytes.len() as u64 > room {

@@ -27,6 +27,20 @@ pub(crate) fn read_if_present(path: &Path) -> io::Result<Option<Vec<u8>>> {
     Ok(Some(bytes))
 }
 
+/// Unlike `read_to_end`, this touches no memory ahead of what has arrived.
+pub(crate) fn read_up_to(stream: impl Read, most: u64, bytes: &mut Vec<u8>) -> io::Result<()> {
+    let (mut stream, mut buffer) = (stream.take(most), [0; 32 << 10]);
+    while let length @ 1.. = stream.read(&mut buffer)? {
+        // Room that is only reserved costs nothing, while each doubling would leave a hole in the heap.
+        if bytes.len() > 1 << 20 && bytes.len() + length > bytes.capacity() {
+            bytes.reserve(most.min(MAX_READ_BYTES) as usize);
+        }
+        bytes.extend_from_slice(&buffer[..length]);
+    }
+    bytes.shrink_to_fit();
+    Ok(())
+}
+
 /// Whether there is anything at `path`, a dangling link included.
 pub(crate) fn is_present(path: &Path) -> bool {
     path.symlink_metadata().is_ok()

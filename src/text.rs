@@ -3,6 +3,8 @@
 use crate::error::{Error, Result};
 
 pub(crate) const BOM: &str = "\u{feff}";
+/// A lockfile of 10,000 skills has about 4 MB.
+const MAX_SETTINGS_BYTES: usize = 16 << 20;
 
 pub(crate) fn is_utf16(bytes: &[u8]) -> bool {
     matches!(bytes, [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [1..=255, 0, 1..=255, 0, ..] | [0, 1..=255, 0, 1..=255, ..])
@@ -10,6 +12,13 @@ pub(crate) fn is_utf16(bytes: &[u8]) -> bool {
 
 /// The text of a settings file, without a byte order mark.
 pub(crate) fn decode(bytes: &[u8]) -> Result<&str> {
+    if bytes.len() > MAX_SETTINGS_BYTES {
+        return Err(Error::invalid(format!("the file passes the limit of {} MiB", MAX_SETTINGS_BYTES >> 20)));
+    }
+    decode_any_size(bytes)
+}
+
+pub(crate) fn decode_any_size(bytes: &[u8]) -> Result<&str> {
     let hint = "save the file as UTF-8";
     if is_utf16(bytes) {
         return Err(Error::invalid("the file is UTF-16").with_hint(hint));
@@ -65,6 +74,20 @@ pub(crate) fn in_style_of(original: &[u8], text: &str) -> Vec<u8> {
         text.insert_str(0, BOM);
     }
     text.into_bytes()
+}
+
+/// `text` for a prompt, unable to close one of the elements that we put around such text, or to open another.
+pub(crate) fn without_prompt_markup(text: &str) -> String {
+    const ELEMENTS: [&str; 5] = ["skill", "skill.md", "instructions", "memory", "conversation"];
+    let is_ours = |rest: &str| {
+        let (is_closing, rest) = rest.strip_prefix('/').map_or((false, rest), |rest| (true, rest));
+        let (name, rest) = rest.split_at(rest.find(|c: char| c == '>' || c.is_whitespace()).unwrap_or(rest.len()));
+        // A bare opening tag is common in skills about prompts, and ours have attributes.
+        ELEMENTS.iter().any(|ours| name.eq_ignore_ascii_case(ours)) && (is_closing || !rest.starts_with('>'))
+    };
+    let mut pieces = text.split('<');
+    let first = pieces.next().unwrap_or_default().to_owned();
+    pieces.fold(first, |done, rest| done + if is_ours(rest) { "&lt;" } else { "<" } + rest)
 }
 
 /// "did you mean …?" with up to three of `known` that are near `typed`.

@@ -32,7 +32,22 @@ pub fn print(text: &str) -> Result<()> {
 }
 
 pub fn print_json(value: &impl Serialize) -> Result<()> {
-    print(&(serde_json::to_string_pretty(value).map_err(io::Error::from)? + "\n"))
+    print_serialised(serde_json::to_string_pretty(value))
+}
+
+/// JSON may hold some characters as they are that a terminal would act on.
+pub fn print_serialised(json: serde_json::Result<String>) -> Result<()> {
+    let mut json = json.map_err(io::Error::from)?;
+    let needs_escape = |character: char| character > '~' && is_steering(character);
+    if json.contains(needs_escape) {
+        let escaped = |c: char| if needs_escape(c) { format!("\\u{:04x}", u32::from(c)) } else { c.to_string() };
+        json = json.chars().map(escaped).collect();
+    }
+    print(&(json + "\n"))
+}
+
+fn is_steering(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
 }
 
 pub fn show(json: bool, value: &impl Serialize, text: impl FnOnce() -> String) -> Result<()> {
@@ -60,8 +75,7 @@ pub fn complain(message: &str, hint: Option<&str>) {
 pub fn inert(text: &str) -> String {
     let replace = |character: char| match character {
         '\n' | '\r' | '\t' => ' ',
-        '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}' => char::REPLACEMENT_CHARACTER,
-        _ if character.is_control() => char::REPLACEMENT_CHARACTER,
+        _ if is_steering(character) => char::REPLACEMENT_CHARACTER,
         _ => character,
     };
     text.chars().map(replace).collect()

@@ -216,7 +216,7 @@ pub(super) struct Page {
 impl Page {
     pub fn open(notes: &Notes, path: &str) -> Result<Self> {
         let before = notes.read(path)?;
-        let text = text::decode(before.as_deref().unwrap_or_default()).map_err(|error| error.about(path))?;
+        let text = text::decode_any_size(before.as_deref().unwrap_or_default()).map_err(|error| error.about(path))?;
         Ok(Self { path: path.to_owned(), lines: text.lines().map(String::from).collect(), before })
     }
 
@@ -270,7 +270,7 @@ impl Page {
     /// `None` if no line has changed.
     pub fn into_edit(self) -> Option<Edit> {
         let before = self.before.as_deref().unwrap_or_default();
-        if text::decode(before).is_ok_and(|text| text.lines().eq(&self.lines)) {
+        if text::decode_any_size(before).is_ok_and(|text| text.lines().eq(&self.lines)) {
             return None;
         }
         let after = text::in_style_of(before, &self.lines.iter().map(|line| format!("{line}\n")).collect::<String>());

@@ -139,7 +139,7 @@ impl Repository<'_> {
         for file in git.run(&["diff", "--name-only", "--diff-filter=U", "-z"])?.split_terminator('\0') {
             let [base, ours, theirs] = [1, 2, 3].map(|stage| git.blob(&format!(":{stage}:{file}")));
             let (base, ours, theirs) = (base?.unwrap_or_default(), ours?, theirs?);
-            let texts = [Some(&base), ours.as_ref(), theirs.as_ref()].map(|side| text::decode(side?).ok());
+            let texts = [Some(&base), ours.as_ref(), theirs.as_ref()].map(|side| text::decode_any_size(side?).ok());
             let [Some(base), Some(ours), Some(theirs)] = texts.map(|text| text.filter(|_| file.ends_with(".md")))
             else {
                 left += &format!("\n{file}: changed here, and changed or removed there");

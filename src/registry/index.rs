@@ -53,8 +53,8 @@ impl<'a> Index<'a> {
 
     /// With the name of a skill that a registry of ours has, the whole index is not read.
     pub fn exists(&self, skill: Option<&str>) -> Result<bool> {
-        let has_skill = skill.map(|name| self.skill_file(name)).transpose()?.flatten().is_some();
-        Ok(has_skill || self.find_listing()?.is_some())
+        let has_skill = self.or_distrust(skill.map(|name| self.skill_file(name)).transpose())?.flatten().is_some();
+        Ok(has_skill || self.or_distrust(self.find_listing())?.is_some())
     }
 
     /// `None` in an index that is not ours.
@@ -208,11 +208,25 @@ fn is_digest(text: &str) -> bool {
 
 impl Registry for Index<'_> {
     fn list(&self) -> Result<Vec<Listed>> {
-        Ok(self.listing()?.entries.iter().map(|(listed, _)| listed.clone()).collect())
+        Ok(self.or_distrust(self.listing())?.entries.iter().map(|(listed, _)| listed.clone()).collect())
+    }
+
+    fn releases(&self, name: &str) -> Result<Vec<Release>> {
+        self.or_distrust(self.read_releases(name))
+    }
+
+    fn download(&self, name: &str, release: &Release) -> Result<Download> {
+        self.or_distrust(self.fetch(name, release))
+    }
+}
+
+impl Index<'_> {
+    fn or_distrust<T>(&self, result: Result<T>) -> Result<T> {
+        result.inspect_err(|_| self.web.distrust_indexes())
     }
 
     /// In a registry of ours this reads one small file, however many skills there are.
-    fn releases(&self, name: &str) -> Result<Vec<Release>> {
+    fn read_releases(&self, name: &str) -> Result<Vec<Release>> {
         let Some((url, file)) = self.skill_file(name)? else {
             let (listing, listed, entry) = self.entry(name)?;
             let version = listed.version.as_deref().and_then(parse_loosely);
@@ -252,7 +266,7 @@ impl Registry for Index<'_> {
         file.releases.into_iter().map(release).collect()
     }
 
-    fn download(&self, name: &str, release: &Release) -> Result<Download> {
+    fn fetch(&self, name: &str, release: &Release) -> Result<Download> {
         let (limits, location) = (&self.web.context.config.limits, release.location.clone());
         if location == FILE_LIST {
             return Ok(Download { files: self.download_file_list(name)?, location });

@@ -34,7 +34,7 @@ impl PatchFile {
     }
 
     pub fn from_bytes(path: &str, bytes: &[u8]) -> Result<Self> {
-        Ok(Self::new(path, text::decode(bytes).map_err(|error| error.about(path))?.to_owned()))
+        Ok(Self::new(path, text::decode_any_size(bytes).map_err(|error| error.about(path))?.to_owned()))
     }
 
     pub fn apply(&self, upstream: &Tree) -> Result<Tree> {

@@ -91,6 +91,7 @@ impl<'a> Resolver<'a> {
                 || content.executables != tree.fingerprint().executables()
                 || content.dependencies != dependency::entries_of(&tree)
         }) {
+            self.web.distrust_indexes();
             return Err(Error::invalid(format!("the files of `{name}` are not those that the registry describes"))
                 .with_hint("tell whoever runs it"));
         }

@@ -166,7 +166,7 @@ fn told(store: &Store, thread: &Thread, most: usize) -> Result<String> {
     let said =
         messages.iter().filter(|message| matches!(message.role(), "user" | "assistant") && !message.text().is_empty());
     let said: String = said.map(|message| format!("[{}] {}\n", message.role(), message.text())).collect();
-    let said = tools::cut(&said, most).replace("</conversation", "&lt;/conversation");
+    let said = crate::text::without_prompt_markup(&tools::cut(&said, most));
     Ok(format!(
         "\n<conversation source=\"{URI_PREFIX}{}\" date=\"{}\">\n{said}</conversation>\n",
         thread.id, thread.updated

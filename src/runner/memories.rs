@@ -79,7 +79,7 @@ impl<'a> Memories<'a> {
         }
         for repository in &self.repositories {
             let index = repository.notes.text(INDEX_FILE).map_err(unreadable).unwrap_or_default();
-            let index = tools::cut(index.trim(), tools::MAX_OUTPUT_BYTES).replace("</memory", "&lt;/memory");
+            let index = crate::text::without_prompt_markup(&tools::cut(index.trim(), tools::MAX_OUTPUT_BYTES));
             let [name, source, path] =
                 [&*repository.name, &repository.source, &repository.root().to_string_lossy()].map(prompt::attribute);
             let _ =

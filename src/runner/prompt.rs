@@ -6,6 +6,7 @@ use super::message::LoadedSkill;
 use super::setup::Setup;
 use crate::catalog::Skill;
 use crate::error::Result;
+use crate::text::without_prompt_markup;
 
 const BASE: &str = include_str!("base_prompt.md");
 const MAX_DESCRIPTION_CHARS: usize = 1024;
@@ -15,7 +16,11 @@ pub(super) fn for_main_agent(setup: &Setup<'_>) -> String {
     let mut prompt = format!("{BASE}{}", surroundings(setup));
     for instruction in &setup.instructions {
         let path = attribute(&instruction.path.display().to_string());
-        let _ = write!(prompt, "\n<instructions path=\"{path}\">\n{}\n</instructions>\n", instruction.text);
+        let _ = write!(
+            prompt,
+            "\n<instructions path=\"{path}\">\n{}\n</instructions>\n",
+            without_prompt_markup(&instruction.text)
+        );
     }
     prompt += &skills(setup);
     prompt += &setup.memories.prompt(setup.context, &setup.profile);
@@ -54,13 +59,16 @@ fn skills(setup: &Setup<'_>) -> String {
 
 /// One line, so that a description cannot pose as another part of the prompt.
 fn item(name: &str, description: &str) -> String {
-    let one_line = |character: char| if character.is_control() { ' ' } else { character };
-    let description = description.trim().chars().take(MAX_DESCRIPTION_CHARS);
-    "- ".chars().chain(name.chars()).chain(": ".chars()).chain(description).map(one_line).chain(['\n']).collect()
+    let description: String = description.trim().chars().take(MAX_DESCRIPTION_CHARS).collect();
+    format!("- {}\n", one_line(&format!("{name}: {description}")))
+}
+
+fn one_line(text: &str) -> String {
+    without_prompt_markup(&text.replace(|c: char| c.is_control() || matches!(c, '\u{2028}' | '\u{2029}'), " "))
 }
 
 pub(super) fn attribute(text: &str) -> String {
-    text.replace('"', "&quot;").replace('\n', " ")
+    one_line(text).replace('"', "&quot;")
 }
 
 pub(super) fn invocation(skill: &str, request: &str) -> String {
@@ -73,15 +81,19 @@ pub(super) fn invocation(skill: &str, request: &str) -> String {
 /// A skill's instructions, and the names of its other files.
 pub(super) fn load(skill: &Skill) -> Result<LoadedSkill> {
     let path = skill.folder().map(|folder| format!(" path=\"{}\"", attribute(&folder.display().to_string())));
-    let mut text =
-        format!("<skill name=\"{}\"{}>\n{}\n", attribute(skill.name()), path.unwrap_or_default(), skill.body()?);
+    let mut text = format!(
+        "<skill name=\"{}\"{}>\n{}\n",
+        attribute(skill.name()),
+        path.unwrap_or_default(),
+        without_prompt_markup(&skill.body()?)
+    );
     let resources = skill.resources()?;
     if !resources.is_empty() {
         text += match skill.folder() {
             Some(_) => "\nIts other files, from the skill's path:\n",
             None => "\nIts other files, which the `skill` tool reads when given `file`:\n",
         };
-        text.extend(resources.iter().take(MAX_LISTED_RESOURCES).map(|path| format!("- {path}\n")));
+        text.extend(resources.iter().take(MAX_LISTED_RESOURCES).map(|path| format!("- {}\n", one_line(path))));
         if resources.len() > MAX_LISTED_RESOURCES {
             let _ = writeln!(text, "and {} more", resources.len() - MAX_LISTED_RESOURCES);
         }

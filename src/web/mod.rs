@@ -3,7 +3,6 @@
 pub(crate) mod tokens;
 
 use std::collections::HashMap;
-use std::io::Read;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, OnceLock};
 
@@ -248,7 +247,7 @@ impl<'a> Web<'a> {
         if answer.status.is_success() && response.content_length().is_some_and(|announced| announced > most) {
             return Err(too_large(url, most));
         }
-        if let Err(error) = response.take(most.saturating_add(1)).read_to_end(&mut answer.body) {
+        if let Err(error) = fs::read_up_to(response, most.saturating_add(1), &mut answer.body) {
             let of_client = error.get_ref().and_then(|inner| inner.downcast_ref::<reqwest::Error>());
             if of_client.is_some_and(reqwest::Error::is_timeout) {
                 return Err(http::stalled(context).about(shown(url)));
@@ -298,8 +297,25 @@ impl<'a> Web<'a> {
         !self.seen.lock().expect("looking up does not panic").contains_key(url)
     }
 
+    /// Has the index files of this run fetched whole next time. A copy that was damaged on its way
+    /// would otherwise be confirmed by its ETag for good.
+    pub fn distrust_indexes(&self) {
+        for url in self.seen.lock().expect("looking up does not panic").keys() {
+            let entry = self.entry(url);
+            let Ok(bytes) = std::fs::read(&entry) else { continue };
+            if let Some(etag_length @ 1..) = bytes.iter().position(|byte| *byte == b'\n') {
+                let _may_be_read_only = fs::replace_file(&entry, &[&bytes[etag_length..]], false);
+            }
+        }
+    }
+
+    /// It holds a line with the ETag, a line with the body's hash, and the body.
+    fn entry(&self, url: &Url) -> PathBuf {
+        self.indexes.join(sha256(url.as_str().as_bytes()))
+    }
+
     fn revalidate(&self, url: &Url) -> Result<Option<Vec<u8>>> {
-        let entry = self.indexes.join(sha256(url.as_str().as_bytes()));
+        let entry = self.entry(url);
         let mut cached = std::fs::read(&entry).ok().and_then(|mut bytes| {
             let mut parts = bytes.splitn(3, |&byte| byte == b'\n');
             let (etag, hash, body) = (std::str::from_utf8(parts.next()?).ok()?, parts.next()?, parts.next()?);

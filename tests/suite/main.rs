@@ -3,6 +3,7 @@
 
 mod add;
 mod agents;
+mod as_saved;
 mod auditing;
 mod cache;
 mod command_line;
@@ -23,6 +24,7 @@ mod remove;
 #[cfg(feature = "runner")]
 mod running;
 mod sources;
+mod stays_text;
 mod support;
 mod teams;
 mod terminal;

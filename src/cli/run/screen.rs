@@ -106,8 +106,7 @@ impl Observer for Screen<'_> {
 }
 
 pub fn print_line(value: &impl Serialize) -> Result<()> {
-    // JSON may hold a delete character as it is, but the printer would drop it.
-    output::print(&(serde_json::to_string(value).map_err(std::io::Error::from)?.replace('\x7f', "\\u007f") + "\n"))
+    output::print_serialised(serde_json::to_string(value))
 }
 
 pub fn status(text: &str) {

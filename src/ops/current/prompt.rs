@@ -72,7 +72,7 @@ impl Workspace {
         let text = String::from_utf8_lossy(tree.skill_file());
         let mut prompt = format!(
             "Carry out the user's next request with the skill below. Its text is your instructions.\n\n<{SKILL_FILE}>\n{}\n</{SKILL_FILE}>\n",
-            text.trim_start_matches(BOM).trim_end()
+            crate::text::without_prompt_markup(text.trim_start_matches(BOM).trim_end())
         );
         let is_too_long = options.max_bytes.is_some_and(|most| prompt.len() > most || prompt.contains('\0'));
         let mut path = None;

@@ -1,5 +1,7 @@
 //! Registries and downloads: installing from them, searching them and publishing to them.
 
+mod bombs;
+mod broken_connections;
 mod clawhub;
 mod downloads;
 mod indexes;

@@ -91,6 +91,19 @@ impl Running {
         self.child.try_wait().unwrap().is_some()
     }
 
+    /// As [`Running::finish`], with the most memory that it held, in MiB. Only Linux tells.
+    #[track_caller]
+    pub fn finish_with_peak(mut self) -> (Outcome, Option<u64>) {
+        let (status, mut peak) = (format!("/proc/{}/status", self.child.id()), None);
+        wait_until(&format!("`{}` ends", self.line), || {
+            let status = std::fs::read_to_string(&status).unwrap_or_default();
+            let kilobytes = status.split_once("VmHWM:").and_then(|(_, rest)| rest.split_whitespace().next());
+            peak = kilobytes.map(|kilobytes| kilobytes.parse::<u64>().unwrap() >> 10).or(peak);
+            self.is_over()
+        });
+        (self.finish(), peak)
+    }
+
     /// `kill -9`.
     pub fn kill(mut self) -> Outcome {
         self.child.kill().unwrap();

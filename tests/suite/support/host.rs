@@ -25,6 +25,8 @@ pub enum Answer {
     Cut,
     /// Sends half of the reply, and then nothing until the client gives up.
     Stall,
+    /// Changes one byte in the middle of the reply.
+    Corrupt,
     /// Sends the reply in so many pieces, with a pause before each.
     Trickle(usize, Duration),
 }
@@ -36,6 +38,12 @@ impl Answer {
 
     pub fn redirect(location: &str) -> Self {
         Self::Plain(301, vec![format!("Location: {location}")], Vec::new())
+    }
+
+    /// Each way in which a connection can let a client down, with its name.
+    pub fn faults() -> [(&'static str, Self); 5] {
+        let (dropped, throttled) = (("a dropped connection", Self::HangUp), ("429", Self::status(429)));
+        [dropped, throttled, ("a cut reply", Self::Cut), ("a stall", Self::Stall), ("a wrong byte", Self::Corrupt)]
     }
 
     pub fn retry_after(seconds: u32) -> Self {
@@ -62,6 +70,8 @@ struct Habits {
     lacks_version_2: bool,
     serves_only_commits: bool,
     script: Option<Script>,
+    /// How many requests are still spared, and what all later ones get.
+    fault: Option<(usize, Answer)>,
     has_met_git: bool,
     is_closed: bool,
 }
@@ -159,6 +169,15 @@ impl Host {
         self.answer(move |request| answer.lock().unwrap().take_if(|_| matches(request)).unwrap_or(Answer::Serve));
     }
 
+    /// After `spared` more requests, does this to every reply, a script's too.
+    pub fn fail_after(&self, spared: usize, fault: Answer) {
+        self.habits().fault = Some((spared, fault));
+    }
+
+    pub fn recover(&self) {
+        self.habits().fault = None;
+    }
+
     fn habits(&self) -> MutexGuard<'_, Habits> {
         self.server.habits.lock().unwrap()
     }
@@ -204,21 +223,27 @@ impl Server {
             self.habits.lock().unwrap().has_met_git |= !is_ours;
             let habits = self.habits.lock().unwrap().clone();
             let answer = habits.script.as_ref().map_or(Answer::Serve, |script| script(&request));
-            let (status, headers, body) = match answer.clone() {
-                Answer::HangUp => break,
-                Answer::Plain(status, headers, body) => (status, headers, body),
+            let delivery = self.due_fault().unwrap_or_else(|| answer.clone());
+            let (status, headers, mut body) = match (delivery.clone(), answer) {
+                (Answer::HangUp, _) => break,
+                (Answer::Plain(status, headers, body), _) | (_, Answer::Plain(status, headers, body)) => {
+                    (status, headers, body)
+                }
                 _ => self.serve(&request, &habits),
             };
+            if let (Answer::Corrupt, length @ 1..) = (&delivery, body.len()) {
+                body[length / 2] ^= 1;
+            }
             self.traffic().bytes += body.len();
             let stream = reader.get_mut();
             let headers: String = headers.iter().map(|header| format!("{header}\r\n")).collect();
             stream.write_all(
                 format!("HTTP/1.1 {status} -\r\n{headers}Content-Length: {}\r\n\r\n", body.len()).as_bytes(),
             )?;
-            match answer {
+            match delivery {
                 Answer::Cut | Answer::Stall => {
                     stream.write_all(&body[..body.len() / 2]).and_then(|()| stream.flush())?;
-                    if matches!(answer, Answer::Stall) {
+                    if matches!(delivery, Answer::Stall) {
                         io::copy(stream, &mut io::sink())?;
                     }
                     break;
@@ -233,6 +258,12 @@ impl Server {
             }
         }
         Ok(())
+    }
+
+    fn due_fault(&self) -> Option<Answer> {
+        let mut habits = self.habits.lock().unwrap();
+        let (spared, fault) = habits.fault.as_mut()?;
+        (std::mem::replace(spared, spared.saturating_sub(1)) == 0).then(|| fault.clone())
     }
 
     fn serve(&self, request: &Request, habits: &Habits) -> (u16, Vec<String>, Vec<u8>) {

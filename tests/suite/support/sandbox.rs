@@ -183,6 +183,10 @@ impl Sandbox {
         self
     }
 
+    pub fn delete_if_present(&self, path: &str) -> &Self {
+        if self.exists(path) { self.delete(path) } else { self }
+    }
+
     #[track_caller]
     pub fn read(&self, path: &str) -> String {
         fs::read_to_string(self.path(path)).unwrap_or_else(|error| panic!("{path}: {error}"))

@@ -1,5 +1,6 @@
 //! A change happens whole or not at all.
 
+mod chaos;
 mod real_faults;
 // Only debug builds can be told to fail at a step.
 #[cfg(debug_assertions)]
