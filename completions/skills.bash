@@ -1,4 +1,6 @@
 _skills() {
+    COMPREPLY=($(skills __names "${COMP_WORDS[@]:1:COMP_CWORD}" 2>/dev/null))
+    [[ ${#COMPREPLY[@]} -gt 0 ]] && return 0
     local i cur prev opts cmd
     COMPREPLY=()
     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
@@ -81,6 +83,9 @@ _skills() {
                 ;;
             skills,ls)
                 cmd="skills__subcmd__ls"
+                ;;
+            skills,man)
+                cmd="skills__subcmd__man"
                 ;;
             skills,memory)
                 cmd="skills__subcmd__memory"
@@ -270,6 +275,9 @@ _skills() {
                 ;;
             skills__subcmd__help,ls)
                 cmd="skills__subcmd__help__subcmd__ls"
+                ;;
+            skills__subcmd__help,man)
+                cmd="skills__subcmd__help__subcmd__man"
                 ;;
             skills__subcmd__help,memory)
                 cmd="skills__subcmd__help__subcmd__memory"
@@ -512,7 +520,7 @@ _skills() {
 
     case "${cmd}" in
         skills)
-            opts="-C -y -v -h --yes --offline --color --verbose --version --help add install remove ls list verify outdated check diff update upgrade patch undo import export use why info doctor enable disable audit create init validate search find registry pack publish yank run eval threads memory agents cache config completions sync help"
+            opts="-C -y -v -h --yes --offline --color --verbose --version --help add install remove ls list verify outdated check diff update upgrade patch undo import export use why info doctor enable disable audit create init validate search find registry pack publish yank run eval threads memory agents cache config completions man sync help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 1 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1424,7 +1432,7 @@ _skills() {
             return 0
             ;;
         skills__subcmd__help)
-            opts="add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions sync help"
+            opts="add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions man sync help"
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
                 return 0
@@ -1816,6 +1824,20 @@ _skills() {
             return 0
             ;;
         skills__subcmd__help__subcmd__ls)
+            opts=""
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        skills__subcmd__help__subcmd__man)
             opts=""
             if [[ ${cur} == -* || ${COMP_CWORD} -eq 3 ]] ; then
                 COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
@@ -2458,6 +2480,31 @@ _skills() {
                     COMPREPLY=($(compgen -f "${cur}"))
                     return 0
                     ;;
+                -C)
+                    COMPREPLY=()
+                    if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then
+                        compopt -o plusdirs
+                    fi
+                    return 0
+                    ;;
+                --color)
+                    COMPREPLY=($(compgen -W "auto always never" -- "${cur}"))
+                    return 0
+                    ;;
+                *)
+                    COMPREPLY=()
+                    ;;
+            esac
+            COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+            return 0
+            ;;
+        skills__subcmd__man)
+            opts="-C -y -h --dry-run --yes --offline --color --verbose --help"
+            if [[ ${cur} == -* || ${COMP_CWORD} -eq 2 ]] ; then
+                COMPREPLY=( $(compgen -W "${opts}" -- "${cur}") )
+                return 0
+            fi
+            case "${prev}" in
                 -C)
                     COMPREPLY=()
                     if [[ "${BASH_VERSINFO[0]}" -ge 4 ]]; then

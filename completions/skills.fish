@@ -72,10 +72,11 @@ complete -c skills -n "__fish_skills_needs_command" -f -a "agents" -d 'List the 
 complete -c skills -n "__fish_skills_needs_command" -f -a "cache" -d 'Look at the cache, or make it smaller'
 complete -c skills -n "__fish_skills_needs_command" -f -a "config" -d 'Show or change your settings'
 complete -c skills -n "__fish_skills_needs_command" -f -a "completions" -d 'Print a completion script for a shell'
+complete -c skills -n "__fish_skills_needs_command" -f -a "man" -d 'Write a man page for each command'
 complete -c skills -n "__fish_skills_needs_command" -f -a "sync"
 complete -c skills -n "__fish_skills_needs_command" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
-complete -c skills -n "__fish_skills_using_subcommand add" -s s -l skill -d 'Skills to install, by name or folder; `*` is all' -r
-complete -c skills -n "__fish_skills_using_subcommand add" -s a -l agent -d 'Agents to install for (see `skills agents`); `*` is all' -r
+complete -c skills -n "__fish_skills_using_subcommand add" -s s -l skill -d 'Skills to install, by name or folder; `*` is all' -r -f -a '(__fish_skills_names)'
+complete -c skills -n "__fish_skills_using_subcommand add" -s a -l agent -d 'Agents to install for (see `skills agents`); `*` is all' -r -f -a '(__fish_skills_names)'
 complete -c skills -n "__fish_skills_using_subcommand add" -l as -d 'Install the skill under another name' -r
 complete -c skills -n "__fish_skills_using_subcommand add" -l path -d 'Look only in this folder of the source' -r
 complete -c skills -n "__fish_skills_using_subcommand add" -l ref -d 'A branch, a tag, a full commit id, or a version range such as `^1.2`' -r
@@ -98,8 +99,8 @@ complete -c skills -n "__fish_skills_using_subcommand add" -s y -l yes -d 'Ask n
 complete -c skills -n "__fish_skills_using_subcommand add" -l offline -d 'Fail rather than make a connection'
 complete -c skills -n "__fish_skills_using_subcommand add" -l verbose -d 'Show every request and every warning'
 complete -c skills -n "__fish_skills_using_subcommand add" -s h -l help -d 'Print help'
-complete -c skills -n "__fish_skills_using_subcommand install" -s s -l skill -d 'Skills to install, by name or folder; `*` is all' -r
-complete -c skills -n "__fish_skills_using_subcommand install" -s a -l agent -d 'Agents to install for (see `skills agents`); `*` is all' -r
+complete -c skills -n "__fish_skills_using_subcommand install" -s s -l skill -d 'Skills to install, by name or folder; `*` is all' -r -f -a '(__fish_skills_names)'
+complete -c skills -n "__fish_skills_using_subcommand install" -s a -l agent -d 'Agents to install for (see `skills agents`); `*` is all' -r -f -a '(__fish_skills_names)'
 complete -c skills -n "__fish_skills_using_subcommand install" -l as -d 'Install the skill under another name' -r
 complete -c skills -n "__fish_skills_using_subcommand install" -l path -d 'Look only in this folder of the source' -r
 complete -c skills -n "__fish_skills_using_subcommand install" -l ref -d 'A branch, a tag, a full commit id, or a version range such as `^1.2`' -r
@@ -123,8 +124,8 @@ complete -c skills -n "__fish_skills_using_subcommand install" -s y -l yes -d 'A
 complete -c skills -n "__fish_skills_using_subcommand install" -l offline -d 'Fail rather than make a connection'
 complete -c skills -n "__fish_skills_using_subcommand install" -l verbose -d 'Show every request and every warning'
 complete -c skills -n "__fish_skills_using_subcommand install" -s h -l help -d 'Print help'
-complete -c skills -n "__fish_skills_using_subcommand remove" -s s -l skill -d 'The same, as a flag' -r
-complete -c skills -n "__fish_skills_using_subcommand remove" -s a -l agent -d 'Remove only from these agents' -r
+complete -c skills -n "__fish_skills_using_subcommand remove" -s s -l skill -d 'The same, as a flag' -r -f -a '(__fish_skills_names)'
+complete -c skills -n "__fish_skills_using_subcommand remove" -s a -l agent -d 'Remove only from these agents' -r -f -a '(__fish_skills_names)'
 complete -c skills -n "__fish_skills_using_subcommand remove" -s C -d 'Run as if started in this folder' -r -f -a "(__fish_complete_directories)"
 complete -c skills -n "__fish_skills_using_subcommand remove" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
@@ -139,7 +140,7 @@ complete -c skills -n "__fish_skills_using_subcommand remove" -s y -l yes -d 'As
 complete -c skills -n "__fish_skills_using_subcommand remove" -l offline -d 'Fail rather than make a connection'
 complete -c skills -n "__fish_skills_using_subcommand remove" -l verbose -d 'Show every request and every warning'
 complete -c skills -n "__fish_skills_using_subcommand remove" -s h -l help -d 'Print help'
-complete -c skills -n "__fish_skills_using_subcommand ls" -s a -l agent -d 'Only skills in folders that these agents read, marked if they are shadowed or disabled' -r
+complete -c skills -n "__fish_skills_using_subcommand ls" -s a -l agent -d 'Only skills in folders that these agents read, marked if they are shadowed or disabled' -r -f -a '(__fish_skills_names)'
 complete -c skills -n "__fish_skills_using_subcommand ls" -s C -d 'Run as if started in this folder' -r -f -a "(__fish_complete_directories)"
 complete -c skills -n "__fish_skills_using_subcommand ls" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
@@ -154,7 +155,7 @@ complete -c skills -n "__fish_skills_using_subcommand ls" -s y -l yes -d 'Ask no
 complete -c skills -n "__fish_skills_using_subcommand ls" -l offline -d 'Fail rather than make a connection'
 complete -c skills -n "__fish_skills_using_subcommand ls" -l verbose -d 'Show every request and every warning'
 complete -c skills -n "__fish_skills_using_subcommand ls" -s h -l help -d 'Print help'
-complete -c skills -n "__fish_skills_using_subcommand list" -s a -l agent -d 'Only skills in folders that these agents read, marked if they are shadowed or disabled' -r
+complete -c skills -n "__fish_skills_using_subcommand list" -s a -l agent -d 'Only skills in folders that these agents read, marked if they are shadowed or disabled' -r -f -a '(__fish_skills_names)'
 complete -c skills -n "__fish_skills_using_subcommand list" -s C -d 'Run as if started in this folder' -r -f -a "(__fish_complete_directories)"
 complete -c skills -n "__fish_skills_using_subcommand list" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
@@ -302,8 +303,8 @@ complete -c skills -n "__fish_skills_using_subcommand export" -s y -l yes -d 'As
 complete -c skills -n "__fish_skills_using_subcommand export" -l offline -d 'Fail rather than make a connection'
 complete -c skills -n "__fish_skills_using_subcommand export" -l verbose -d 'Show every request and every warning'
 complete -c skills -n "__fish_skills_using_subcommand export" -s h -l help -d 'Print help'
-complete -c skills -n "__fish_skills_using_subcommand use" -s s -l skill -d 'The skill, by name or folder' -r
-complete -c skills -n "__fish_skills_using_subcommand use" -s a -l agent -d 'Start this agent with the prompt: claude-code, codex or sarvam-code' -r
+complete -c skills -n "__fish_skills_using_subcommand use" -s s -l skill -d 'The skill, by name or folder' -r -f -a '(__fish_skills_names)'
+complete -c skills -n "__fish_skills_using_subcommand use" -s a -l agent -d 'Start this agent with the prompt: claude-code, codex or sarvam-code' -r -f -a '(__fish_skills_names)'
 complete -c skills -n "__fish_skills_using_subcommand use" -s C -d 'Run as if started in this folder' -r -f -a "(__fish_complete_directories)"
 complete -c skills -n "__fish_skills_using_subcommand use" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
@@ -314,7 +315,7 @@ complete -c skills -n "__fish_skills_using_subcommand use" -s y -l yes -d 'Ask n
 complete -c skills -n "__fish_skills_using_subcommand use" -l offline -d 'Fail rather than make a connection'
 complete -c skills -n "__fish_skills_using_subcommand use" -l verbose -d 'Show every request and every warning'
 complete -c skills -n "__fish_skills_using_subcommand use" -s h -l help -d 'Print help'
-complete -c skills -n "__fish_skills_using_subcommand why" -s a -l agent -d 'Only these agents (see `skills agents`)' -r
+complete -c skills -n "__fish_skills_using_subcommand why" -s a -l agent -d 'Only these agents (see `skills agents`)' -r -f -a '(__fish_skills_names)'
 complete -c skills -n "__fish_skills_using_subcommand why" -s C -d 'Run as if started in this folder' -r -f -a "(__fish_complete_directories)"
 complete -c skills -n "__fish_skills_using_subcommand why" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
@@ -324,8 +325,8 @@ complete -c skills -n "__fish_skills_using_subcommand why" -s y -l yes -d 'Ask n
 complete -c skills -n "__fish_skills_using_subcommand why" -l offline -d 'Fail rather than make a connection'
 complete -c skills -n "__fish_skills_using_subcommand why" -l verbose -d 'Show every request and every warning'
 complete -c skills -n "__fish_skills_using_subcommand why" -s h -l help -d 'Print help'
-complete -c skills -n "__fish_skills_using_subcommand info" -s s -l skill -d 'Which skills of the source' -r
-complete -c skills -n "__fish_skills_using_subcommand info" -s a -l agent -d 'Look only in folders that these agents read' -r
+complete -c skills -n "__fish_skills_using_subcommand info" -s s -l skill -d 'Which skills of the source' -r -f -a '(__fish_skills_names)'
+complete -c skills -n "__fish_skills_using_subcommand info" -s a -l agent -d 'Look only in folders that these agents read' -r -f -a '(__fish_skills_names)'
 complete -c skills -n "__fish_skills_using_subcommand info" -s C -d 'Run as if started in this folder' -r -f -a "(__fish_complete_directories)"
 complete -c skills -n "__fish_skills_using_subcommand info" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
@@ -350,7 +351,7 @@ complete -c skills -n "__fish_skills_using_subcommand doctor" -s y -l yes -d 'As
 complete -c skills -n "__fish_skills_using_subcommand doctor" -l offline -d 'Fail rather than make a connection'
 complete -c skills -n "__fish_skills_using_subcommand doctor" -l verbose -d 'Show every request and every warning'
 complete -c skills -n "__fish_skills_using_subcommand doctor" -s h -l help -d 'Print help'
-complete -c skills -n "__fish_skills_using_subcommand enable" -s a -l agent -d 'Only for these agents, not for all that are in use' -r
+complete -c skills -n "__fish_skills_using_subcommand enable" -s a -l agent -d 'Only for these agents, not for all that are in use' -r -f -a '(__fish_skills_names)'
 complete -c skills -n "__fish_skills_using_subcommand enable" -s C -d 'Run as if started in this folder' -r -f -a "(__fish_complete_directories)"
 complete -c skills -n "__fish_skills_using_subcommand enable" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
@@ -363,7 +364,7 @@ complete -c skills -n "__fish_skills_using_subcommand enable" -s y -l yes -d 'As
 complete -c skills -n "__fish_skills_using_subcommand enable" -l offline -d 'Fail rather than make a connection'
 complete -c skills -n "__fish_skills_using_subcommand enable" -l verbose -d 'Show every request and every warning'
 complete -c skills -n "__fish_skills_using_subcommand enable" -s h -l help -d 'Print help'
-complete -c skills -n "__fish_skills_using_subcommand disable" -s a -l agent -d 'Only for these agents, not for all that are in use' -r
+complete -c skills -n "__fish_skills_using_subcommand disable" -s a -l agent -d 'Only for these agents, not for all that are in use' -r -f -a '(__fish_skills_names)'
 complete -c skills -n "__fish_skills_using_subcommand disable" -s C -d 'Run as if started in this folder' -r -f -a "(__fish_complete_directories)"
 complete -c skills -n "__fish_skills_using_subcommand disable" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
@@ -376,7 +377,7 @@ complete -c skills -n "__fish_skills_using_subcommand disable" -s y -l yes -d 'A
 complete -c skills -n "__fish_skills_using_subcommand disable" -l offline -d 'Fail rather than make a connection'
 complete -c skills -n "__fish_skills_using_subcommand disable" -l verbose -d 'Show every request and every warning'
 complete -c skills -n "__fish_skills_using_subcommand disable" -s h -l help -d 'Print help'
-complete -c skills -n "__fish_skills_using_subcommand audit" -s s -l skill -d 'Which skills of a folder or a source' -r
+complete -c skills -n "__fish_skills_using_subcommand audit" -s s -l skill -d 'Which skills of a folder or a source' -r -f -a '(__fish_skills_names)'
 complete -c skills -n "__fish_skills_using_subcommand audit" -l fail-on -d 'Exit 1 if a finding that is not accepted is this severe, or more' -r -f -a "low\t''
 medium\t''
 high\t''"
@@ -398,7 +399,7 @@ complete -c skills -n "__fish_skills_using_subcommand audit" -s y -l yes -d 'Ask
 complete -c skills -n "__fish_skills_using_subcommand audit" -l offline -d 'Fail rather than make a connection'
 complete -c skills -n "__fish_skills_using_subcommand audit" -l verbose -d 'Show every request and every warning'
 complete -c skills -n "__fish_skills_using_subcommand audit" -s h -l help -d 'Print help'
-complete -c skills -n "__fish_skills_using_subcommand create" -s a -l agent -d 'Agents that should find it (see `skills agents`)' -r
+complete -c skills -n "__fish_skills_using_subcommand create" -s a -l agent -d 'Agents that should find it (see `skills agents`)' -r -f -a '(__fish_skills_names)'
 complete -c skills -n "__fish_skills_using_subcommand create" -s C -d 'Run as if started in this folder' -r -f -a "(__fish_complete_directories)"
 complete -c skills -n "__fish_skills_using_subcommand create" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
@@ -578,13 +579,13 @@ complete -c skills -n "__fish_skills_using_subcommand yank" -s y -l yes -d 'Ask 
 complete -c skills -n "__fish_skills_using_subcommand yank" -l offline -d 'Fail rather than make a connection'
 complete -c skills -n "__fish_skills_using_subcommand yank" -l verbose -d 'Show every request and every warning'
 complete -c skills -n "__fish_skills_using_subcommand yank" -s h -l help -d 'Print help'
-complete -c skills -n "__fish_skills_using_subcommand run" -s s -l skill -d 'Start with this skill: a name, or a source such as owner/repo@pdf' -r
+complete -c skills -n "__fish_skills_using_subcommand run" -s s -l skill -d 'Start with this skill: a name, or a source such as owner/repo@pdf' -r -f -a '(__fish_skills_names)'
 complete -c skills -n "__fish_skills_using_subcommand run" -s m -l message -d 'Send this first, then go on at the terminal' -r
 complete -c skills -n "__fish_skills_using_subcommand run" -s n -l non-interactive -d 'Do this one task, ask nothing, and exit' -r
 complete -c skills -n "__fish_skills_using_subcommand run" -s r -l resume -d 'Go on with a conversation; by default this project\'s latest' -r
 complete -c skills -n "__fish_skills_using_subcommand run" -l memory -d 'A memory repository, in place of those in config.toml' -r
 complete -c skills -n "__fish_skills_using_subcommand run" -s M -l model -d 'Of anthropic, openai, deepseek, ollama, llamacpp, or a provider in config.toml' -r
-complete -c skills -n "__fish_skills_using_subcommand run" -s a -l agent -d 'The Deep Agents profile; a new name starts one' -r
+complete -c skills -n "__fish_skills_using_subcommand run" -s a -l agent -d 'The Deep Agents profile; a new name starts one' -r -f -a '(__fish_skills_names)'
 complete -c skills -n "__fish_skills_using_subcommand run" -l like -d 'Find skills as this agent does (see `skills agents`)' -r
 complete -c skills -n "__fish_skills_using_subcommand run" -l skills-dir -d 'A further folder of skills, which beats the others' -r -f -a "(__fish_complete_directories)"
 complete -c skills -n "__fish_skills_using_subcommand run" -s S -l shell-allow-list -d 'Commands that run unasked: a comma-separated list, `recommended` or `all`' -r
@@ -606,7 +607,7 @@ complete -c skills -n "__fish_skills_using_subcommand run" -s h -l help -d 'Prin
 complete -c skills -n "__fish_skills_using_subcommand eval" -l runs -d 'Try each prompt so many times' -r
 complete -c skills -n "__fish_skills_using_subcommand eval" -l min -d 'Exit 1 if either rate is below this, such as 0.8 or 80%' -r
 complete -c skills -n "__fish_skills_using_subcommand eval" -s M -l model -d 'Of anthropic, openai, deepseek, ollama, llamacpp, or a provider in config.toml' -r
-complete -c skills -n "__fish_skills_using_subcommand eval" -s a -l agent -d 'The Deep Agents profile; a new name starts one' -r
+complete -c skills -n "__fish_skills_using_subcommand eval" -s a -l agent -d 'The Deep Agents profile; a new name starts one' -r -f -a '(__fish_skills_names)'
 complete -c skills -n "__fish_skills_using_subcommand eval" -l like -d 'Find skills as this agent does (see `skills agents`)' -r
 complete -c skills -n "__fish_skills_using_subcommand eval" -l skills-dir -d 'A further folder of skills, which beats the others' -r -f -a "(__fish_complete_directories)"
 complete -c skills -n "__fish_skills_using_subcommand eval" -s C -d 'Run as if started in this folder' -r -f -a "(__fish_complete_directories)"
@@ -780,7 +781,7 @@ complete -c skills -n "__fish_skills_using_subcommand agents; and not __fish_see
 complete -c skills -n "__fish_skills_using_subcommand agents; and not __fish_seen_subcommand_from reset help" -s h -l help -d 'Print help'
 complete -c skills -n "__fish_skills_using_subcommand agents; and not __fish_seen_subcommand_from reset help" -f -a "reset" -d 'Restore a Deep Agents profile\'s AGENTS.md, and keep a backup'
 complete -c skills -n "__fish_skills_using_subcommand agents; and not __fish_seen_subcommand_from reset help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
-complete -c skills -n "__fish_skills_using_subcommand agents; and __fish_seen_subcommand_from reset" -s a -l agent -d 'The profile' -r
+complete -c skills -n "__fish_skills_using_subcommand agents; and __fish_seen_subcommand_from reset" -s a -l agent -d 'The profile' -r -f -a '(__fish_skills_names)'
 complete -c skills -n "__fish_skills_using_subcommand agents; and __fish_seen_subcommand_from reset" -s C -d 'Run as if started in this folder' -r -f -a "(__fish_complete_directories)"
 complete -c skills -n "__fish_skills_using_subcommand agents; and __fish_seen_subcommand_from reset" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
@@ -923,6 +924,15 @@ complete -c skills -n "__fish_skills_using_subcommand completions" -s y -l yes -
 complete -c skills -n "__fish_skills_using_subcommand completions" -l offline -d 'Fail rather than make a connection'
 complete -c skills -n "__fish_skills_using_subcommand completions" -l verbose -d 'Show every request and every warning'
 complete -c skills -n "__fish_skills_using_subcommand completions" -s h -l help -d 'Print help'
+complete -c skills -n "__fish_skills_using_subcommand man" -s C -d 'Run as if started in this folder' -r -f -a "(__fish_complete_directories)"
+complete -c skills -n "__fish_skills_using_subcommand man" -l color -d 'When to use colour' -r -f -a "auto\t''
+always\t''
+never\t''"
+complete -c skills -n "__fish_skills_using_subcommand man" -l dry-run -d 'Count them, and write nothing'
+complete -c skills -n "__fish_skills_using_subcommand man" -s y -l yes -d 'Ask nothing, and take the defaults'
+complete -c skills -n "__fish_skills_using_subcommand man" -l offline -d 'Fail rather than make a connection'
+complete -c skills -n "__fish_skills_using_subcommand man" -l verbose -d 'Show every request and every warning'
+complete -c skills -n "__fish_skills_using_subcommand man" -s h -l help -d 'Print help'
 complete -c skills -n "__fish_skills_using_subcommand sync" -s C -d 'Run as if started in this folder' -r -f -a "(__fish_complete_directories)"
 complete -c skills -n "__fish_skills_using_subcommand sync" -l color -d 'When to use colour' -r -f -a "auto\t''
 always\t''
@@ -931,43 +941,44 @@ complete -c skills -n "__fish_skills_using_subcommand sync" -s y -l yes -d 'Ask 
 complete -c skills -n "__fish_skills_using_subcommand sync" -l offline -d 'Fail rather than make a connection'
 complete -c skills -n "__fish_skills_using_subcommand sync" -l verbose -d 'Show every request and every warning'
 complete -c skills -n "__fish_skills_using_subcommand sync" -s h -l help -d 'Print help'
-complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions sync help" -f -a "add" -d 'Install skills from GitHub, any git host, a registry or a folder'
-complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions sync help" -f -a "install" -d 'Make the disk match skills.toml and skills.lock'
-complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions sync help" -f -a "remove" -d 'Remove skills, wholly or from some agents'
-complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions sync help" -f -a "ls" -d 'List the project\'s skills and your own'
-complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions sync help" -f -a "verify" -d 'Check installed files against the lockfile, or the lockfile against its sources'
-complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions sync help" -f -a "outdated" -d 'List the skills that have changed upstream'
-complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions sync help" -f -a "diff" -d 'Show an update, your edits or a lockfile change line by line'
-complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions sync help" -f -a "update" -d 'Update skills, and merge your edits into them'
-complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions sync help" -f -a "patch" -d 'Save your edits to a skill, so that the team gets them'
-complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions sync help" -f -a "undo" -d 'Take back the last change'
-complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions sync help" -f -a "import" -d 'Take over the skills that `npx skills` installed'
-complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions sync help" -f -a "export" -d 'Write a skills-lock.json for teammates on `npx skills`'
-complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions sync help" -f -a "use" -d 'Print a prompt for a skill, or start an agent with it, without installing'
-complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions sync help" -f -a "why" -d 'Say which copy of a skill each agent loads, and why'
-complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions sync help" -f -a "info" -d 'Show a skill\'s frontmatter, origin and files'
-complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions sync help" -f -a "doctor" -d 'Find what keeps agents from loading skills'
-complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions sync help" -f -a "enable" -d 'Turn a disabled skill on again'
-complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions sync help" -f -a "disable" -d 'Turn a skill off in agents\' own settings, and keep its files'
-complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions sync help" -f -a "audit" -d 'Show what skills can do, and what you should read in them'
-complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions sync help" -f -a "create" -d 'Start a skill where an agent will find it: your own, unless `--project` is given'
-complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions sync help" -f -a "init" -d 'Start a skill in this folder, or in a new one'
-complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions sync help" -f -a "validate" -d 'Check skills against the specification, and against what agents accept'
-complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions sync help" -f -a "search" -d 'Search your registries and skills.sh'
-complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions sync help" -f -a "registry" -d 'Name registries, and log in to them'
-complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions sync help" -f -a "pack" -d 'Write a skill to a reproducible tar.gz'
-complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions sync help" -f -a "publish" -d 'Publish skills to a registry in a folder, or to an OCI registry'
-complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions sync help" -f -a "yank" -d 'Hide a published version from new installs'
-complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions sync help" -f -a "run" -d 'Run skills with a model, at the terminal or in a script'
-complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions sync help" -f -a "eval" -d 'Test whether a model loads a skill for the right prompts'
-complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions sync help" -f -a "threads" -d 'List, show and delete the conversations of `skills run`'
-complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions sync help" -f -a "memory" -d 'Keep what the agent has learned in a git repository'
-complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions sync help" -f -a "agents" -d 'List the agents and their folders'
-complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions sync help" -f -a "cache" -d 'Look at the cache, or make it smaller'
-complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions sync help" -f -a "config" -d 'Show or change your settings'
-complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions sync help" -f -a "completions" -d 'Print a completion script for a shell'
-complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions sync help" -f -a "sync"
-complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions sync help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
+complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions man sync help" -f -a "add" -d 'Install skills from GitHub, any git host, a registry or a folder'
+complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions man sync help" -f -a "install" -d 'Make the disk match skills.toml and skills.lock'
+complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions man sync help" -f -a "remove" -d 'Remove skills, wholly or from some agents'
+complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions man sync help" -f -a "ls" -d 'List the project\'s skills and your own'
+complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions man sync help" -f -a "verify" -d 'Check installed files against the lockfile, or the lockfile against its sources'
+complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions man sync help" -f -a "outdated" -d 'List the skills that have changed upstream'
+complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions man sync help" -f -a "diff" -d 'Show an update, your edits or a lockfile change line by line'
+complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions man sync help" -f -a "update" -d 'Update skills, and merge your edits into them'
+complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions man sync help" -f -a "patch" -d 'Save your edits to a skill, so that the team gets them'
+complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions man sync help" -f -a "undo" -d 'Take back the last change'
+complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions man sync help" -f -a "import" -d 'Take over the skills that `npx skills` installed'
+complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions man sync help" -f -a "export" -d 'Write a skills-lock.json for teammates on `npx skills`'
+complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions man sync help" -f -a "use" -d 'Print a prompt for a skill, or start an agent with it, without installing'
+complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions man sync help" -f -a "why" -d 'Say which copy of a skill each agent loads, and why'
+complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions man sync help" -f -a "info" -d 'Show a skill\'s frontmatter, origin and files'
+complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions man sync help" -f -a "doctor" -d 'Find what keeps agents from loading skills'
+complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions man sync help" -f -a "enable" -d 'Turn a disabled skill on again'
+complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions man sync help" -f -a "disable" -d 'Turn a skill off in agents\' own settings, and keep its files'
+complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions man sync help" -f -a "audit" -d 'Show what skills can do, and what you should read in them'
+complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions man sync help" -f -a "create" -d 'Start a skill where an agent will find it: your own, unless `--project` is given'
+complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions man sync help" -f -a "init" -d 'Start a skill in this folder, or in a new one'
+complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions man sync help" -f -a "validate" -d 'Check skills against the specification, and against what agents accept'
+complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions man sync help" -f -a "search" -d 'Search your registries and skills.sh'
+complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions man sync help" -f -a "registry" -d 'Name registries, and log in to them'
+complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions man sync help" -f -a "pack" -d 'Write a skill to a reproducible tar.gz'
+complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions man sync help" -f -a "publish" -d 'Publish skills to a registry in a folder, or to an OCI registry'
+complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions man sync help" -f -a "yank" -d 'Hide a published version from new installs'
+complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions man sync help" -f -a "run" -d 'Run skills with a model, at the terminal or in a script'
+complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions man sync help" -f -a "eval" -d 'Test whether a model loads a skill for the right prompts'
+complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions man sync help" -f -a "threads" -d 'List, show and delete the conversations of `skills run`'
+complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions man sync help" -f -a "memory" -d 'Keep what the agent has learned in a git repository'
+complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions man sync help" -f -a "agents" -d 'List the agents and their folders'
+complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions man sync help" -f -a "cache" -d 'Look at the cache, or make it smaller'
+complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions man sync help" -f -a "config" -d 'Show or change your settings'
+complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions man sync help" -f -a "completions" -d 'Print a completion script for a shell'
+complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions man sync help" -f -a "man" -d 'Write a man page for each command'
+complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions man sync help" -f -a "sync"
+complete -c skills -n "__fish_skills_using_subcommand help; and not __fish_seen_subcommand_from add install remove ls verify outdated diff update patch undo import export use why info doctor enable disable audit create init validate search registry pack publish yank run eval threads memory agents cache config completions man sync help" -f -a "help" -d 'Print this message or the help of the given subcommand(s)'
 complete -c skills -n "__fish_skills_using_subcommand help; and __fish_seen_subcommand_from registry" -f -a "add" -d 'Give a registry a name, so that `NAME:skill` installs from it'
 complete -c skills -n "__fish_skills_using_subcommand help; and __fish_seen_subcommand_from registry" -f -a "remove" -d 'Forget a registry\'s name'
 complete -c skills -n "__fish_skills_using_subcommand help; and __fish_seen_subcommand_from registry" -f -a "list" -d 'List the project\'s registries and your own'
@@ -992,3 +1003,9 @@ complete -c skills -n "__fish_skills_using_subcommand help; and __fish_seen_subc
 complete -c skills -n "__fish_skills_using_subcommand help; and __fish_seen_subcommand_from config" -f -a "set" -d 'Change a setting in your config.toml'
 complete -c skills -n "__fish_skills_using_subcommand help; and __fish_seen_subcommand_from config" -f -a "unset" -d 'Take a setting out of your config.toml'
 complete -c skills -n "__fish_skills_using_subcommand help; and __fish_seen_subcommand_from config" -f -a "list" -d 'List every setting, and where it comes from'
+
+function __fish_skills_names
+    set -l typed (commandline -ct)
+    skills __names (commandline -opc)[2..] "$typed" 2>/dev/null
+end
+complete -c skills -n '__fish_skills_names | string length -q' -f -a '(__fish_skills_names)'

@@ -94,18 +94,24 @@ impl MemoryFiles {
         let mut bytes = Vec::new();
         let room = limits.get(Limit::FileBytes).min(limits.get(Limit::SkillBytes) - self.bytes);
         crate::fs::read_up_to(content, room.saturating_add(1), &mut bytes).map_err(damaged)?;
-        if bytes.len() as u64 > limits.get(Limit::FileBytes) {
-            return Err(limits.refusal(Limit::FileBytes, &format!("`{name}`")));
-        } else if bytes.len() as u64 > room {
-            return Err(limits.refusal(Limit::SkillBytes, &format!("with `{name}` the download")));
-        } else if self.entries.len() as u64 >= limits.get(Limit::SkillFiles).saturating_mul(2).max(16) {
-            return Err(limits.refusal(Limit::SkillFiles, &format!("with `{name}` the download")));
-        }
+        self.check_room(&name, bytes.len() as u64, limits)?;
         self.bytes += bytes.len() as u64;
         if is_mac_metadata(&name, &bytes) {
             return Ok(());
         }
         self.insert(&name, kind, bytes.into())
+    }
+
+    fn check_room(&self, name: &str, size: u64, limits: &Limits) -> Result<()> {
+        if size > limits.get(Limit::FileBytes) {
+            Err(limits.refusal(Limit::FileBytes, &format!("`{name:.200}`")))
+        } else if size > limits.get(Limit::SkillBytes) - self.bytes {
+            Err(limits.refusal(Limit::SkillBytes, &format!("with `{name:.200}` the download")))
+        } else if self.entries.len() as u64 >= limits.get(Limit::SkillFiles).saturating_mul(2).max(16) {
+            Err(limits.refusal(Limit::SkillFiles, &format!("with `{name:.200}` the download")))
+        } else {
+            Ok(())
+        }
     }
 
     fn insert(&mut self, name: &str, kind: Kind, content: Arc<Vec<u8>>) -> Result<()> {
@@ -130,6 +136,7 @@ impl MemoryFiles {
         for entry in archive.entries().map_err(damaged)? {
             let mut entry = entry.map_err(damaged)?;
             let name = String::from_utf8_lossy(&entry.path_bytes()).into_owned();
+            self.check_room(&name, entry.size(), limits)?;
             let target = entry.link_name_bytes().unwrap_or_default().into_owned();
             let executable = entry.header().mode().is_ok_and(|mode| mode & 0o100 != 0);
             match entry.header().entry_type() {
@@ -163,6 +170,7 @@ impl MemoryFiles {
             let entry = archive.by_index(index).map_err(damaged)?;
             // Some Windows tools write backslashes.
             let name = String::from_utf8_lossy(entry.name_raw()).replace('\\', "/");
+            self.check_room(&name, entry.size(), limits)?;
             let kind = match entry.unix_mode() {
                 _ if name.ends_with('/') => Kind::Folder,
                 _ if entry.is_symlink() => Kind::Link,

@@ -14,8 +14,8 @@ use skills::Scope;
     max_term_width = 100,
     after_help = "\
 Examples:
-  skills add anthropics/skills --skill pdf    Install a skill in this project
-  skills install                              Install what the project has locked
+  skills add anthropics/skills --skill pdf    Add a skill to this project
+  skills install                              Install what is locked
   skills ls                                   See what is installed"
 )]
 pub struct Cli {
@@ -122,6 +122,16 @@ Examples:
     Completions {
         /// The shell to complete for
         shell: Shell,
+    },
+    /// Write a man page for each command
+    #[command(after_help = "Example:\n  skills man ~/.local/share/man/man1")]
+    Man {
+        /// The folder to write them to
+        #[arg(value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
+        folder: PathBuf,
+        /// Count them, and write nothing
+        #[arg(long)]
+        dry_run: bool,
     },
     #[command(hide = true, alias = "experimental_sync")]
     Sync {
@@ -309,11 +319,15 @@ pub struct VerifyArgs {
 #[derive(Subcommand)]
 pub enum CacheCommand {
     /// Print the cache's folder
+    #[command(after_help = "Example:\n  skills cache dir")]
     Dir(JsonArg),
     /// Print the cache's size
+    #[command(after_help = "Example:\n  skills cache size --json")]
     Size(JsonArg),
     /// Remove what no project on this machine has installed
+    #[command(after_help = "Example:\n  skills cache prune --dry-run")]
     Prune(WriteArgs),
     /// Remove everything
+    #[command(after_help = "Example:\n  skills cache clean")]
     Clean(WriteArgs),
 }

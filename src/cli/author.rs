@@ -18,8 +18,8 @@ pub enum AuthorCommand {
     /// Start a skill where an agent will find it: your own, unless `--project` is given
     #[command(after_help = "\
 Examples:
-  skills create web-research                            Your own, for Deep Agents
-  skills create release-notes --project                 For the agents of skills.toml
+  skills create web-research               Your own, for Deep Agents
+  skills create release-notes --project    For the agents of skills.toml
   skills create release-notes --project -a claude-code")]
     Create(CreateArgs),
     /// Start a skill in this folder, or in a new one

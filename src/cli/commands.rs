@@ -45,6 +45,13 @@ impl Commands<'_> {
                 output::show(args.json, &agents, || listings::agents(&self.workspace, &agents)).map(|()| true)
             }
             Command::Cache(command) => self.cache(command).map(|()| true),
+            Command::Man { folder, dry_run } => {
+                let folder = self.workspace.working_dir().join(folder);
+                let pages = output::count(super::manual::write(&folder, dry_run)?, "page");
+                let (verb, folder) =
+                    (if dry_run { "Would write" } else { "Wrote" }, self.workspace.display_path(&folder));
+                output::print(&format!("{verb} {pages} to {}\n", output::inert(&folder))).map(|()| true)
+            }
             Command::Sync { .. } => Err(lacking(
                 "installing the skills of npm packages (`sync`)",
                 "`skills add ./node_modules/PACKAGE` installs those of one package",

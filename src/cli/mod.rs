@@ -5,10 +5,12 @@ mod audit;
 mod author;
 mod changes;
 mod commands;
+mod completions;
 mod config;
 mod current;
 mod explanations;
 mod listings;
+mod manual;
 #[cfg(feature = "runner")]
 mod memory;
 mod output;
@@ -29,6 +31,11 @@ use skills::{ErrorKind, Result, Settings, Workspace};
 use terminal::Terminal;
 
 pub fn main() -> ExitCode {
+    let words: Vec<String> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
+    if words.first().is_some_and(|first| first == completions::QUESTION) {
+        let answered = completions::names(&words[1..]).and_then(|names| output::print(&names));
+        return if answered.is_ok() { ExitCode::SUCCESS } else { ExitCode::FAILURE };
+    }
     let Cli { command, global, version } = Cli::parse();
     match global.color {
         ColorChoice::Always => anstream::ColorChoice::Always.write_global(),
@@ -40,11 +47,7 @@ pub fn main() -> ExitCode {
     let outcome = match command {
         _ if version => output::print(concat!(env!("CARGO_PKG_VERSION"), "\n")).map(|()| true),
         None => output::print(&Cli::command().render_help().ansi().to_string()).map(|()| true),
-        Some(Command::Completions { shell }) => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Cli::command(), "skills", &mut script);
-            output::print(&String::from_utf8_lossy(&script)).map(|()| true)
-        }
+        Some(Command::Completions { shell }) => output::print(&completions::script(shell)).map(|()| true),
         Some(command) => run(command, &global, &terminal),
     };
     terminal.sum_up();

@@ -8,6 +8,7 @@ mod auditing;
 mod cache;
 mod command_line;
 mod completions;
+mod documentation;
 mod files;
 mod fixtures;
 mod formats;

@@ -14,8 +14,8 @@ pub enum InvokeCommand {
 Examples:
   skills run -M ollama:qwen3 --skill code-review
   git diff | skills run --skill code-review -n 'focus on security' -q
-  skills run --skill anthropics/skills@pdf -n 'fill in form.pdf' -y -S python3,ls
-  skills run -r                                Go on with this project's latest conversation")]
+  skills run --skill anthropics/skills@pdf -n 'fill in a.pdf' -y -S python3
+  skills run -r                                Go on with the last conversation")]
     Run(Box<RunArgs>),
     /// Test whether a model loads a skill for the right prompts
     #[command(after_help = "\

@@ -19,7 +19,7 @@ pub enum ShareCommand {
     Pack(PackArgs),
     /// Publish skills to a registry in a folder, or to an OCI registry
     #[command(
-        after_help = "Examples:\n  skills publish skills/* --to ./public\n  skills publish skills/review --to oci://registry.example.com/team --version 1.0.0"
+        after_help = "Examples:\n  skills publish skills/* --to ./public\n  skills publish skills/review --to oci://example.com/team --version 1.0.0"
     )]
     Publish(PublishArgs),
     /// Hide a published version from new installs

@@ -8,7 +8,7 @@ mod indexes;
 mod marketplaces;
 mod naming;
 mod oci;
-mod oci_server;
+pub mod oci_server;
 mod pack;
 mod policy;
 mod publish;
@@ -67,7 +67,7 @@ fn installed_text(s: &Sandbox, name: &str) -> String {
 }
 
 /// What a static web host does with a folder.
-fn from_folder(root: PathBuf) -> impl Fn(&Request) -> Answer + Send + Sync + 'static {
+pub fn from_folder(root: PathBuf) -> impl Fn(&Request) -> Answer + Send + Sync + 'static {
     move |request| {
         let Ok(bytes) = std::fs::read(root.join(&request.path.split('?').next().unwrap()[1..])) else {
             return Answer::status(404);
