@@ -11,6 +11,7 @@ mod current;
 mod inspect;
 mod install;
 mod list;
+mod open;
 mod remove;
 mod report;
 mod rewrite;

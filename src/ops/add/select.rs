@@ -8,7 +8,7 @@ use crate::frontend::Notice;
 use crate::install::{Session, Site};
 use crate::lockfile::Pin;
 use crate::manifest::Request;
-use crate::ops::browse::{Opened, Reached, ask_among, pick_among};
+use crate::ops::open::{Opened, Reached, ask_among, pick_among};
 use crate::resolve::{Locked, Resolver};
 use crate::skill::{Frontmatter, folder_name};
 use crate::source::{Home, Offer, Plugin};

@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::frontend::Notice;
 use crate::fs;
 use crate::install::{Access, Scope, Session, Site};
-use crate::ops::browse::{Opened, Reached};
+use crate::ops::open::{Opened, Reached};
 use crate::ops::{AddOptions, InstalledSkill, ListOptions, Status, Workspace, add};
 use crate::resolve::Resolver;
 use crate::skill::{Reading, SKILL_FILE, folder_name};

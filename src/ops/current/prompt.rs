@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::error::{Error, Result};
 use crate::install::{Content, Site};
-use crate::ops::browse::Opened;
+use crate::ops::open::Opened;
 use crate::ops::{AddOptions, Workspace};
 use crate::resolve::Resolver;
 use crate::skill::{SKILL_FILE, folder_name};

@@ -8,7 +8,7 @@ use crate::catalog::{Folder, Storage, read_bounded};
 use crate::error::{Error, Result};
 use crate::fs;
 use crate::install::{Scope, Site};
-use crate::ops::browse::Opened;
+use crate::ops::open::Opened;
 use crate::ops::{AddOptions, InstalledSkill, ListOptions, Status, Workspace};
 use crate::resolve::Resolver;
 use crate::skill::{Reading, SKILL_FILE};
