@@ -72,13 +72,8 @@ impl<'a> Document<'a> {
         let (bytes, is_binary) = (&file.content[..], is_binary(&file.content));
         let (is_prose, is_script) =
             (has_extension(path, PROSE), has_extension(path, SCRIPTS) || bytes.starts_with(b"#!"));
-        if is_too_large_to_convert(bytes) {
-            return None;
-        } else if is_binary
-            && !is_prose
-            && !is_script
-            && (has_extension(path, MEDIA) || is_program(file) || is_archive(file))
-        {
+        let is_opaque = || has_extension(path, MEDIA) || is_program(file) || is_archive(file);
+        if is_too_large_to_convert(bytes) || (is_binary && !is_prose && !is_script && is_opaque()) {
             return None;
         }
         let text = match std::str::from_utf8(bytes) {

@@ -1,9 +1,10 @@
 //! Printing. Data goes to stdout, and everything else to stderr.
 
 use std::io::{self, Write};
+use std::sync::LazyLock;
 
-use anstream::ColorChoice;
 use anstream::adapter::strip_str;
+use anstream::{AutoStream, ColorChoice};
 use anstyle::{AnsiColor, Style};
 use serde::Serialize;
 use skills::Result;
@@ -20,8 +21,8 @@ pub const PLAIN: Style = Style::new();
 pub fn print(text: &str) -> Result<()> {
     let mut stdout = anstream::stdout().lock();
     // Left to strip the styles itself, the stream would write each piece between two of them apart.
-    let is_plain = stdout.current_choice() == ColorChoice::Never;
-    let written = match is_plain {
+    let written = match stdout.current_choice() == ColorChoice::Never {
+        true if !text.contains('\x1b') => stdout.into_inner().write_all(text.as_bytes()),
         true => stdout.into_inner().write_all(strip_str(text).to_string().as_bytes()),
         false => stdout.write_all(text.as_bytes()),
     };
@@ -73,12 +74,19 @@ pub fn complain(message: &str, hint: Option<&str>) {
 
 /// `text` on one line, unable to steer the terminal. All text from a skill passes through here.
 pub fn inert(text: &str) -> String {
+    if is_plain(text) {
+        return text.to_owned();
+    }
     let replace = |character: char| match character {
         '\n' | '\r' | '\t' => ' ',
         _ if is_steering(character) => char::REPLACEMENT_CHARACTER,
         _ => character,
     };
     text.chars().map(replace).collect()
+}
+
+fn is_plain(text: &str) -> bool {
+    text.bytes().all(|byte| matches!(byte, b' '..=b'~'))
 }
 
 /// As [`inert`], but with its lines and tabs.
@@ -88,7 +96,11 @@ pub fn inert_lines(text: &str) -> String {
 }
 
 pub fn paint(style: Style, text: &str) -> String {
-    format!("{style}{}{style:#}", inert(text))
+    static IS_WANTED: LazyLock<bool> = LazyLock::new(|| {
+        let choices = [AutoStream::choice(&io::stdout()), AutoStream::choice(&io::stderr())];
+        choices != [ColorChoice::Never; 2]
+    });
+    if *IS_WANTED { format!("{style}{}{style:#}", inert(text)) } else { inert(text) }
 }
 
 pub fn count(number: usize, noun: &str) -> String {
@@ -101,12 +113,15 @@ pub fn width() -> Option<usize> {
 }
 
 pub fn shorten(text: &str, columns: usize) -> String {
-    console::truncate_str(&inert(text), columns, "…").into_owned()
+    let text = inert(text);
+    if text.len() <= columns { text } else { console::truncate_str(&text, columns, "…").into_owned() }
 }
 
 /// Rows in aligned columns. In a terminal the last column is cut to fit.
 pub fn table(indent: &str, rows: &[Vec<(Style, String)>]) -> String {
-    let measure = |cell: &(Style, String)| console::measure_text_width(&inert(&cell.1));
+    let measure = |(_, text): &(Style, String)| {
+        if is_plain(text) { text.len() } else { console::measure_text_width(&inert(text)) }
+    };
     let columns = rows.iter().map(Vec::len).max().unwrap_or(0);
     let widest = |column: usize| rows.iter().filter_map(|row| row.get(column)).map(measure).max().unwrap_or(0);
     let widths: Vec<usize> = (0..columns).map(widest).collect();

@@ -48,7 +48,7 @@ pub(crate) struct Session<'a> {
     /// Merge bases to be stored with them.
     pub bases: Vec<Tree>,
     old_manifest: Original,
-    /// Without content if it had conflict markers, so that it is written in any case.
+    /// Without content if it had conflict markers, so that it is written in any case, or if we only read.
     old_lockfile: (Original, Option<Lockfile>),
     old_records: BTreeMap<String, Option<Record>>,
     lock: Option<FileLock>,
@@ -116,7 +116,7 @@ impl<'a> Session<'a> {
         };
         let ((lockfile, was_whole), mut manifest) = files?;
         manifest.imply(&lockfile.pins);
-        let old_lockfile = (was_whole || lock_file.bytes.is_none()).then(|| lockfile.clone());
+        let old_lockfile = (lock.is_some() && (was_whole || lock_file.bytes.is_none())).then(|| lockfile.clone());
         Ok(Self {
             site,
             state: state?.unwrap_or_else(|| State::empty(&site.root)),

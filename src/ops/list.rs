@@ -249,13 +249,13 @@ fn with_frontmatter(context: &Context, mut skill: InstalledSkill) -> InstalledSk
 
 fn read_frontmatter(context: &Context, folder: &Path) -> Result<Frontmatter, String> {
     let (file, limits) = (folder.join(SKILL_FILE), &context.config.limits);
-    if file.try_exists().is_ok_and(|exists| !exists) {
-        let lack =
-            if folder.exists() { format!("has no {SKILL_FILE}") } else { "is a link that leads nowhere".to_owned() };
-        return Err(format!("`{}` {lack}", context.show(folder)));
-    }
-    let most = limits.get(Limit::SkillMdBytes).saturating_add(1);
-    let content = read_bounded(&file, most).map_err(|error| error.to_string())?;
+    let content = read_bounded(&file, limits.get(Limit::SkillMdBytes).saturating_add(1)).map_err(|error| {
+        match (error.kind(), folder.exists()) {
+            (std::io::ErrorKind::NotFound, true) => format!("`{}` has no {SKILL_FILE}", context.show(folder)),
+            (std::io::ErrorKind::NotFound, false) => format!("`{}` is a link that leads nowhere", context.show(folder)),
+            _ => error.to_string(),
+        }
+    })?;
     let folder = folder.file_name().unwrap_or_default().to_string_lossy();
     Frontmatter::parse(&content, &folder, limits).map_err(|finding| finding.located(context.show(&file)))
 }

@@ -1,4 +1,5 @@
 //! Every request to a registry is failed in every way.
+#![expect(clippy::print_stdout, reason = "the counts are quoted in the docs")]
 
 use super::oci_server::OciServer;
 use super::*;

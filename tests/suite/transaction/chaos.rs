@@ -1,6 +1,7 @@
 //! Kills every command that writes at random moments, and breaks its connections in every way.
 //!
 //! `SKILLS_TEST_KILLS=1000` makes this the full run.
+#![expect(clippy::print_stdout, reason = "the counts are quoted in the docs")]
 
 use std::time::Instant;
 
