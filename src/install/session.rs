@@ -50,6 +50,8 @@ pub(crate) struct Session<'a> {
     old_manifest: Original,
     /// Without content if it had conflict markers, so that it is written in any case, or if we only read.
     old_lockfile: (Original, Option<Lockfile>),
+    /// Whether the lockfile had conflict markers.
+    pub was_mended: bool,
     old_records: BTreeMap<String, Option<Record>>,
     lock: Option<FileLock>,
 }
@@ -116,7 +118,8 @@ impl<'a> Session<'a> {
         };
         let ((lockfile, was_whole), mut manifest) = files?;
         manifest.imply(&lockfile.pins);
-        let old_lockfile = (lock.is_some() && (was_whole || lock_file.bytes.is_none())).then(|| lockfile.clone());
+        let was_mended = !was_whole && lock_file.bytes.is_some();
+        let old_lockfile = (lock.is_some() && !was_mended).then(|| lockfile.clone());
         Ok(Self {
             site,
             state: state?.unwrap_or_else(|| State::empty(&site.root)),
@@ -124,6 +127,7 @@ impl<'a> Session<'a> {
             steps: Vec::new(),
             old_manifest: manifest_file,
             old_lockfile: (lock_file, old_lockfile),
+            was_mended,
             bases: Vec::new(),
             old_records: BTreeMap::new(),
             lock,
@@ -152,11 +156,6 @@ impl<'a> Session<'a> {
     /// Whether the plan so far replaces anything that the user wrote.
     pub fn displaces_work(&self) -> bool {
         self.steps.iter().any(|step| matches!(step.worth, Worth::Carried | Worth::Precious))
-    }
-
-    /// Whether the lockfile had conflict markers.
-    pub fn was_mended(&self) -> bool {
-        self.old_lockfile.1.is_none()
     }
 
     pub fn has_manifest(&self) -> bool {

@@ -215,6 +215,16 @@ fn a_dry_run_changes_nothing() {
 }
 
 #[test]
+fn what_is_installed_is_not_fetched_again_even_without_a_cache() {
+    let (s, _) = with_pdf_installed();
+    s.delete("~/.cache").host.take_traffic();
+    for line in ["install --dry-run", "install", "ls"] {
+        s.run(line).ok();
+        assert_eq!(s.host.take_traffic().connections, 0, "{line}");
+    }
+}
+
+#[test]
 fn offline_fails_by_name_on_what_is_not_cached() {
     let (s, _) = with_pdf_installed();
     s.host.take_traffic();

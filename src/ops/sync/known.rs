@@ -60,7 +60,7 @@ pub(super) fn known<'a>(
     // What a local skill needs may have changed with its files, and git may have merged another version's needs into a pin.
     let trees = trees.supply(resolver, true, &wanted, |wanted, trees| match (&wanted.tree, wanted.is_patched) {
         (Some(tree), false) => Ok(Some(tree.clone())),
-        _ => (wanted.pin.snapshot.is_none() || session.was_mended())
+        _ => (wanted.pin.snapshot.is_none() || session.was_mended)
             .then(|| trees.get(&wanted.pin.without_patch()))
             .transpose(),
     });
