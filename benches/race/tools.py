@@ -119,17 +119,22 @@ class Machine:
         env = {"PATH": os.environ["PATH"], "HOME": str(home), "LANG": "C.UTF-8", **self.host.env}
         env |= {"DO_NOT_TRACK": "1", "DISABLE_TELEMETRY": "1"}
         self.host.reset_traffic()
-        start = time.perf_counter()
-        for command in commands:
-            self.output = subprocess.check_output(
-                [*prefix, *self.tool.program, *command],
-                cwd=project,
-                env=env,
-                text=True,
-                stdin=subprocess.DEVNULL,
-                stderr=subprocess.STDOUT,
-            )
-        return time.perf_counter() - start
+        # Into a pipe, some tools exit before all of a long list is written.
+        with tempfile.TemporaryFile("w+") as output:
+            start = time.perf_counter()
+            for command in commands:
+                words = [*prefix, *self.tool.program, *command]
+                status = subprocess.call(
+                    words, cwd=project, env=env, stdin=subprocess.DEVNULL, stdout=output, stderr=output
+                )
+                if status:
+                    break
+            seconds = time.perf_counter() - start
+            output.seek(0)
+            self.output = output.read()
+        if status:
+            raise subprocess.CalledProcessError(status, words, self.output)
+        return seconds
 
     def peak_megabytes(self, project: Path, home: Path, commands: Commands) -> float:
         """Through GNU time, since a child of ours would start with our own peak."""
