@@ -157,8 +157,10 @@ fn expanded(document: &Document<'_>) -> BTreeSet<String> {
     }
     for line in document.text.lines() {
         for (at, _) in line.match_indices('$') {
-            let name = identifier(line[at + 1..].strip_prefix('{').unwrap_or(&line[at + 1..]));
-            if is_variable(name) && !own.contains(name) {
+            let braced = line[at + 1..].strip_prefix('{');
+            let name = identifier(braced.unwrap_or(&line[at + 1..]));
+            let is_javascript = braced.is_some_and(|rest| rest[name.len()..].starts_with(['.', '(']));
+            if is_variable(name) && !own.contains(name) && !is_javascript {
                 note(&mut read, name);
             }
         }

@@ -5,7 +5,7 @@ use indicatif::{HumanBytes, HumanCount};
 use skills::{CopyState, Diagnosis, EffectiveSkill, Evidence, Explanation, Severity, SkillInfo, Verdict, Workspace};
 
 use super::listings;
-use super::output::{self, BOLD, CYAN, DIM, GREEN, PLAIN, RED, YELLOW, count, inert, paint};
+use super::output::{self, BOLD, CYAN, DIM, GREEN, PLAIN, RED, YELLOW, count, inert, paint, paragraph};
 
 pub fn state(state: CopyState) -> (Style, &'static str) {
     match state {
@@ -41,7 +41,7 @@ pub fn why(workspace: &Workspace, answers: &[Explanation]) -> String {
         for copy in &answer.copies {
             let ((style, word), path) = (state(copy.state), workspace.display_path(&copy.path));
             text += &format!("  {}  {}\n", paint(style, &format!("{word:width$}")), paint(CYAN, &path));
-            text += &format!("  {:width$}  {}\n", "", inert(&copy.reason));
+            text += &paragraph(&" ".repeat(width + 4), width + 4, &copy.reason);
             text.extend(
                 copy.fix.iter().map(|fix| format!("  {:width$}  {} {}\n", "", paint(BOLD, "fix:"), inert(fix))),
             );
@@ -100,7 +100,7 @@ pub fn info(workspace: &Workspace, skills: &[SkillInfo]) -> String {
             value.map(|value| format!("  {}  {}\n", paint(DIM, &format!("{label:6}")), inert(&value)))
         };
         let facts: String = facts.into_iter().filter_map(fact).collect();
-        let frontmatter: String = skill.frontmatter_text.lines().map(|line| format!("  {}\n", inert(line))).collect();
+        let frontmatter: String = skill.frontmatter_text.lines().map(|line| paragraph("  ", 4, line)).collect();
         let file = |file: &skills::SkillFile| {
             let mode = if file.executable { " (executable)" } else { "" };
             format!("  {:>10}  {}{}\n", HumanBytes(file.bytes).to_string(), inert(&file.path), paint(DIM, mode))

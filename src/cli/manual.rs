@@ -22,8 +22,10 @@ pub fn write(folder: &Path, dry_run: bool) -> Result<usize> {
 
 fn render(command: &Command, pages: &mut Vec<(String, Vec<u8>)>) -> Result<()> {
     let examples = command.get_after_help().map(ToString::to_string).unwrap_or_default();
-    let man =
-        clap_mangen::Man::new(command.clone().after_help(None)).source(concat!("skills ", env!("CARGO_PKG_VERSION")));
+    // An empty date would be left out, and the source would take its place.
+    let man = clap_mangen::Man::new(command.clone().after_help(None))
+        .date(" ")
+        .source(concat!("skills ", env!("CARGO_PKG_VERSION")));
     let mut page = Vec::new();
     man.render(&mut page)?;
     // clap_mangen would run the examples together as a paragraph.

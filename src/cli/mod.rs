@@ -30,6 +30,9 @@ use commands::Commands;
 use skills::{ErrorKind, Result, Settings, Workspace};
 use terminal::Terminal;
 
+/// What a shell reports for a program that Ctrl-C ended.
+const INTERRUPTED: u8 = 130;
+
 pub fn main() -> ExitCode {
     let words: Vec<String> = std::env::args_os().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
     if words.first().is_some_and(|first| first == completions::QUESTION) {
@@ -56,7 +59,7 @@ pub fn main() -> ExitCode {
         Ok(false) => ExitCode::FAILURE,
         Err(error) if error.kind() == ErrorKind::Cancelled => {
             output::say(&format!("Cancelled: {error}."));
-            ExitCode::SUCCESS
+            if terminal::was_interrupted() { ExitCode::from(INTERRUPTED) } else { ExitCode::SUCCESS }
         }
         Err(error) => {
             output::complain(&error.to_string(), error.hint());

@@ -112,6 +112,19 @@ pub fn width() -> Option<usize> {
     console::Term::stdout().size_checked().map(|(_, columns)| columns.into())
 }
 
+/// `lead` and then prose, as whole lines. In a terminal they break between words, and go on under `indent` spaces.
+pub fn paragraph(lead: &str, indent: usize, text: &str) -> String {
+    let text = inert(text);
+    width().map_or_else(|| format!("{lead}{text}\n"), |columns| wrap(lead, indent, &text, columns))
+}
+
+fn wrap(lead: &str, indent: usize, text: &str, columns: usize) -> String {
+    let indent = " ".repeat(indent);
+    let options = textwrap::Options::new(columns).initial_indent(lead).subsequent_indent(&indent);
+    // A path or a URL stays whole, so that it can be copied.
+    textwrap::fill(text, options.break_words(false).word_splitter(textwrap::WordSplitter::NoHyphenation)) + "\n"
+}
+
 pub fn shorten(text: &str, columns: usize) -> String {
     let text = inert(text);
     if text.len() <= columns { text } else { console::truncate_str(&text, columns, "…").into_owned() }
@@ -139,4 +152,16 @@ pub fn table(indent: &str, rows: &[Vec<(Style, String)>]) -> String {
         text.push('\n');
     }
     text
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn prose_breaks_between_words_whatever_the_styles_take() {
+        let lead = format!("{DIM}a:{DIM:#} ");
+        let wrapped = wrap(&lead, 2, "one two three a/long-path/to-copy", 10);
+        assert_eq!(wrapped, format!("{lead}one two\n  three\n  a/long-path/to-copy\n"));
+    }
 }

@@ -17,6 +17,9 @@ use super::output::{self, CYAN, DIM, YELLOW};
 /// So many routine remarks of one kind are shown before the rest are only counted.
 const ROUTINE_SHOWN: usize = 3;
 
+/// While a question is open, Ctrl-C arrives as a key and not as a signal.
+static WAS_INTERRUPTED: AtomicBool = AtomicBool::new(false);
+
 pub struct Terminal {
     is_interactive: bool,
     is_verbose: bool,
@@ -173,7 +176,12 @@ pub fn render_config() -> RenderConfig<'static> {
     }
 }
 
+pub fn was_interrupted() -> bool {
+    WAS_INTERRUPTED.load(Ordering::Relaxed)
+}
+
 pub fn unanswered(error: InquireError) -> Error {
+    WAS_INTERRUPTED.fetch_or(matches!(error, InquireError::OperationInterrupted), Ordering::Relaxed);
     match error {
         InquireError::OperationCanceled | InquireError::OperationInterrupted => {
             Error::new(ErrorKind::Cancelled, "nothing was changed")

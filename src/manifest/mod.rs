@@ -1,6 +1,5 @@
 //! `skills.toml`: what the team wants. People edit it, so our edits keep their comments and order.
 
-#[allow(dead_code)]
 mod accepted;
 mod document;
 mod implied;

@@ -44,6 +44,16 @@ fn cancelling_the_picker_changes_nothing() {
 }
 
 #[test]
+fn ctrl_c_at_a_question_stops_the_script_around_it() {
+    let s = Sandbox::new();
+    s.acme(&["pdf", "tdd"]);
+    s.cmd("add acme/skills").in_terminal().expect("type to filter").press("\x03").finish().exits(130);
+    s.run("add acme/skills@pdf").ok();
+    s.cmd("remove pdf").in_terminal().expect("(Y/n)").press("\x03").finish().exits(130);
+    assert_eq!(s.installed(), ["pdf"]);
+}
+
+#[test]
 fn remove_offers_a_picker_and_asks_before_it_removes() {
     let s = Sandbox::new();
     s.acme(&["pdf", "tdd"]);

@@ -60,7 +60,7 @@ fn lists(skill: &AuditedSkill, most: usize) -> String {
     for (kind, names) in skill.capabilities.lists().into_iter().filter(|(_, names)| !names.is_empty()) {
         let mut shown = Vec::from_iter(names.iter().take(most).map(String::as_str)).join(", ");
         shown.extend((names.len() > most).then(|| format!(" and {} more (`--all`)", names.len() - most)));
-        text += &format!("  {} {}\n", paint(DIM, &format!("{kind}:")), output::inert(&shown));
+        text += &output::paragraph(&format!("  {} ", paint(DIM, &format!("{kind}:"))), 4, &shown);
     }
     text
 }

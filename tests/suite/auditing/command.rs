@@ -69,6 +69,7 @@ fn capabilities_are_listed() {
     let s = Sandbox::new();
     s.write("x/SKILL.md", "---\nname: x\ndescription: X.\nallowed-tools: Read Bash(git:*)\n---\nUse $API_KEY.\n");
     s.write("x/scripts/send.py", "post('https://user@API.example.net/v1', os.environ['TOKEN'])\n");
+    s.write("x/notes.md", "console.log(`${JSON.stringify(page)}`)\n");
     let skill = s.run("audit x --capabilities --json").ok().row("x");
     assert_eq!([&skill["scripts"], &skill["hosts"]], [&json!(["scripts/send.py"]), &json!(["api.example.net"])]);
     assert_eq!([&skill["variables"], &skill["tools"]], [&json!(["API_KEY", "TOKEN"]), &json!(["Bash(git:*)", "Read"])]);
