@@ -17,14 +17,10 @@ pub(crate) fn if_present<T>(result: io::Result<T>) -> io::Result<Option<T>> {
 
 /// A cloned project may bring a huge file, or a link to a device, under any of our names.
 pub(crate) fn read_if_present(path: &Path) -> io::Result<Option<Vec<u8>>> {
-    let Some(metadata) = if_present(fs_err::metadata(path))? else { return Ok(None) };
-    let mut bytes = Vec::new();
-    if metadata.is_file() && metadata.len() <= MAX_READ_BYTES {
-        return if_present(fs_err::read(path));
-    } else if !metadata.is_file() {
-        read_up_to(fs_err::File::open(path)?, MAX_READ_BYTES + 1, &mut bytes)?;
-    }
-    if metadata.len().max(bytes.len() as u64) > MAX_READ_BYTES {
+    let Some(file) = if_present(fs_err::File::open(path))? else { return Ok(None) };
+    let size = file.metadata()?.len();
+    let mut bytes = Vec::with_capacity(size.min(MAX_READ_BYTES) as usize + 1);
+    if size > MAX_READ_BYTES || file.take(MAX_READ_BYTES + 1).read_to_end(&mut bytes)? as u64 > MAX_READ_BYTES {
         let message = format!("`{}` passes the limit of {} MiB", path.display(), MAX_READ_BYTES >> 20);
         return Err(io::Error::new(ErrorKind::FileTooLarge, message));
     }
